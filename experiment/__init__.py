@@ -1,0 +1,1 @@
+"""The platform: games, opponents, protocols, sessions and their store."""
