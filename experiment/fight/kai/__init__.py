@@ -1,0 +1,1 @@
+"""Kai, the built-in character, in the folder format of FightingICE."""
