@@ -1,0 +1,80 @@
+"""The equations of Ishihara et al. (2018), by their numbers there. "Own" is the searching side."""
+
+import math
+from enum import IntEnum
+
+from experiment.compiled import Record, inlined
+
+
+class Evaluation(IntEnum):
+    HP_CHANGE = 0
+    EVENNESS = 1
+    TOLERANCE = 2
+    BELIEVABLE = 3
+
+
+@inlined
+def ucb1(mean: float, visits: int, family_visits: int, exploration: float) -> float:
+    """Equation 1."""
+    return mean + exploration * math.sqrt(2 * math.log(family_visits)) / math.sqrt(visits)
+
+
+@inlined
+def updated_mean(mean: float, visits: int, score: float) -> float:
+    """Equation 2, one score at a time; `visits` counts this one.
+
+    Unlike a sum divided by a count, it keeps the means of equal scores exactly equal,
+    so equation 4 has no rounding noise to magnify.
+    """
+    return mean + (score - mean) / visits
+
+
+@inlined
+def evenness(own_hp: int, other_hp: int, scale: float) -> float:
+    """Equation 3."""
+    return 1 - math.tanh(abs(own_hp - other_hp) / scale)
+
+
+@inlined
+def normalised(mean: float, lowest: float, highest: float) -> float:
+    """Equation 4. Equal means all give 0, which leaves the choice to exploration."""
+    return (mean - lowest) / (highest - lowest) if highest > lowest else 0.0
+
+
+@inlined
+def tolerance_score(own_hp: int, other_hp: int, tolerance_hp: float) -> float:
+    """Equation 5."""
+    return -max(0.0, abs(own_hp - other_hp) - tolerance_hp)
+
+
+@inlined
+def aggressiveness(other_hp_before: int, other_hp_after: int, scale: float) -> float:
+    """Equation 7."""
+    return math.tanh((other_hp_before - other_hp_after) / scale)
+
+
+@inlined
+def evenness_weight(own_hp_before: int, other_hp_before: int, scale: float) -> float:
+    """Equation 8, alpha."""
+    return (math.tanh((own_hp_before - other_hp_before) / scale) + 1) / 2
+
+
+@inlined
+def believable_score(own_before: int, other_before: int, own_hp: int, other_hp: int, scale: float) -> float:
+    """Equation 6."""
+    alpha = evenness_weight(own_before, other_before, scale)
+    return (1 - alpha) * aggressiveness(other_before, other_hp, scale) + alpha * evenness(own_hp, other_hp, scale)
+
+
+@inlined
+def evaluate(settings: Record, before: Record, after: Record, side: int) -> float:
+    """Score a playout. As in a round's result, HP stops at 0."""
+    own_before, other_before = max(0, before.fighters[side].hp), max(0, before.fighters[1 - side].hp)
+    own_hp, other_hp = max(0, after.fighters[side].hp), max(0, after.fighters[1 - side].hp)
+    if settings.evaluation == Evaluation.EVENNESS:
+        return evenness(own_hp, other_hp, settings.scale)
+    if settings.evaluation == Evaluation.TOLERANCE:
+        return tolerance_score(own_hp, other_hp, settings.tolerance_hp)
+    if settings.evaluation == Evaluation.BELIEVABLE:
+        return believable_score(own_before, other_before, own_hp, other_hp, settings.scale)
+    return float((own_hp - own_before) - (other_hp - other_before))

@@ -1,0 +1,100 @@
+"""The search tree. It is open-loop: a node is an action, and holds no state of the game.
+
+Nodes are stored in *families*, all the children of one parent. Family 0 is the root's.
+"""
+
+import math
+
+import numpy as np
+
+from experiment.compiled import Record, inlined, record
+from experiment.opponents.chance import draw_below
+from experiment.opponents.choices import MAX_CHOICES
+from experiment.opponents.equations import normalised, ucb1, updated_mean
+
+MAX_DEPTH = 10
+NO_FAMILY = -1
+
+FAMILY = record(
+    means=(np.float64, MAX_CHOICES),
+    visits=(np.int32, MAX_CHOICES),
+    children=(np.int32, MAX_CHOICES),
+    actions=(np.uint8, MAX_CHOICES),
+    node_count=np.int32,
+    total_visits=np.int32,
+    lowest_mean=np.float64,
+    highest_mean=np.float64,
+    previous_at_depth=np.int32,
+)
+
+TREE = record(
+    family_count=np.int32,
+    # By depth, where the root's children are at 0.
+    newest_family=(np.int32, MAX_DEPTH),
+    lowest_mean=(np.float64, MAX_DEPTH),
+    highest_mean=(np.float64, MAX_DEPTH),
+)
+
+
+@inlined
+def clear(tree: Record) -> None:
+    tree.family_count = 0
+    for depth in range(MAX_DEPTH):
+        tree.newest_family[depth] = NO_FAMILY
+
+
+@inlined
+def add_family(tree: Record, families: np.ndarray, depth: int, choices: Record, stream: Record) -> int:
+    """Create one node for each choice. They are shuffled, so taking the first of equals breaks ties at random."""
+    index: int = tree.family_count
+    tree.family_count += 1
+    family = families[index]
+    family.node_count = choices.count
+    family.total_visits = 0
+    family.previous_at_depth = tree.newest_family[depth]
+    tree.newest_family[depth] = index
+    for node in range(family.node_count):
+        swap = draw_below(stream, node + 1)
+        family.actions[node] = family.actions[swap]
+        family.actions[swap] = choices.actions[node]
+        family.means[node] = 0.0
+        family.visits[node] = 0
+        family.children[node] = NO_FAMILY
+    return index
+
+
+@inlined
+def select(tree: Record, family: Record, depth: int, exploration: float, normalises: bool) -> int:
+    """The first node not yet tried, or else the one with the highest UCB1."""
+    if family.total_visits < family.node_count:
+        return int(family.total_visits)
+    lowest, highest = tree.lowest_mean[depth], tree.highest_mean[depth]
+    best, best_bound = 0, -math.inf
+    for node in range(family.node_count):
+        mean = normalised(family.means[node], lowest, highest) if normalises else family.means[node]
+        bound = ucb1(mean, family.visits[node], family.total_visits, exploration)
+        if bound > best_bound:
+            best, best_bound = node, bound
+    return best
+
+
+@inlined
+def add_score(family: Record, node: int, score: float) -> None:
+    family.total_visits += 1
+    family.visits[node] += 1
+    family.means[node] = updated_mean(family.means[node], family.visits[node], score)
+
+
+@inlined
+def refresh_extremes(tree: Record, families: np.ndarray, changed: Record, depth: int) -> None:
+    """Equation 4 needs the extremes of all visited nodes at a depth, not only of siblings."""
+    lowest, highest = math.inf, -math.inf
+    for node in range(min(changed.node_count, changed.total_visits)):
+        lowest, highest = min(lowest, changed.means[node]), max(highest, changed.means[node])
+    changed.lowest_mean, changed.highest_mean = lowest, highest
+    index = tree.newest_family[depth]
+    while index != NO_FAMILY:
+        family = families[index]
+        lowest, highest = min(lowest, family.lowest_mean), max(highest, family.highest_mean)
+        index = family.previous_at_depth
+    tree.lowest_mean[depth], tree.highest_mean[depth] = lowest, highest

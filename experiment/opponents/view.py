@@ -1,0 +1,76 @@
+"""What a computer player knows: the fight as it was some frames ago, and the other's habits until then."""
+
+import numpy as np
+
+from experiment.compiled import Record, kernel
+from experiment.fight import P1, P2, Action, Round
+from experiment.fight.rules import play_frame
+from experiment.fight.state import centre
+from experiment.opponents.choices import AIR_CHOICES, GROUND_CHOICES
+
+SNAPSHOT_DELAY_FRAMES = 14
+
+# Standing, falling and reeling happen to a fighter: they are not something that the player does.
+DELIBERATE = np.isin(np.arange(len(Action)), [*GROUND_CHOICES, *AIR_CHOICES, Action.CROUCH])
+
+
+class Habits:
+    """How often one side has started each action in this game, by distance between the fighters."""
+
+    def __init__(self, side: int, band_edges: tuple[int, ...] = ()) -> None:
+        self.side = side
+        self.band_edges = np.array(band_edges, np.int64)
+        self.counts = np.zeros((len(band_edges) + 1, len(Action)), np.int64)
+
+    def at_distance_of(self, fight: Record) -> np.ndarray:
+        counts: np.ndarray = self.counts[_distance_band(fight, self.band_edges)]
+        return counts
+
+
+class DelayedView:
+    """A second copy of the fight that follows the round's logged keys, `delay_frames` behind."""
+
+    def __init__(self, live: Round, delay_frames: int, habits: Habits) -> None:
+        self._live = live
+        self._delay_frames = delay_frames
+        self._habits = habits
+        self._fight = live.setup.new_fight()
+
+    @property
+    def has_snapshot(self) -> bool:
+        return self._live.frames_played > self._delay_frames
+
+    def snapshot(self) -> Record:
+        self._follow(self._live.frames_played - self._delay_frames)
+        return self._fight
+
+    def watch_to_end(self) -> None:
+        """Once the round is over, its last frames come into view too."""
+        self._follow(self._live.frames_played)
+
+    def _follow(self, frames: int) -> None:
+        habits = self._habits
+        _follow_log(self._fight, self._live.log, frames, habits.side, habits.band_edges, habits.counts)
+
+
+@kernel
+def _distance_band(fight: Record, band_edges: np.ndarray) -> int:
+    distance = abs(centre(fight.fighters[P1]) - centre(fight.fighters[P2]))
+    band = 0
+    while band < len(band_edges) and distance >= band_edges[band]:
+        band += 1
+    return band
+
+
+@kernel
+def _follow_log(
+    fight: Record, log: np.ndarray, frames: int, side: int, band_edges: np.ndarray, counts: np.ndarray
+) -> None:
+    watched = fight.fighters[side]
+    while fight.frame < frames:
+        band = _distance_band(fight, band_edges)
+        action_before = watched.action
+        keys = log[fight.frame].keys
+        play_frame(fight, keys[P1], keys[P2])
+        if watched.action != action_before and DELIBERATE[watched.action]:
+            counts[band, watched.action] += 1
