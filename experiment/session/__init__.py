@@ -1,0 +1,1 @@
+"""Walking one participant through the steps of one session."""

@@ -1,0 +1,59 @@
+"""A session's steps as one participant meets them: each game and each questionnaire on its own."""
+
+from dataclasses import dataclass
+
+from experiment.protocol.model import (
+    ALLOCATED,
+    ConsentStep,
+    GamesStep,
+    InstructionsStep,
+    PracticeStep,
+    QuestionnaireStep,
+    Session,
+)
+
+
+@dataclass(frozen=True)
+class Game:
+    opponent: str
+    is_condition: bool
+    number: int
+    step_number: int
+
+
+Activity = ConsentStep | InstructionsStep | QuestionnaireStep | PracticeStep | Game
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int
+    activity: Activity
+    game: Game | None = None  # that is played, or that the questionnaire is about
+
+    @property
+    def kind(self) -> str:
+        return "game" if isinstance(self.activity, Game) else self.activity.step
+
+    @property
+    def opponent(self) -> str | None:
+        if isinstance(self.activity, PracticeStep):
+            return self.activity.against
+        return self.game.opponent if self.game else None
+
+
+def agenda_of(session: Session, order: list[str]) -> list[Entry]:
+    entries: list[Entry] = []
+    games = 0
+    for step in session.steps:
+        if not isinstance(step, GamesStep):
+            entries.append(Entry(len(entries) + 1, step))
+            continue
+        for listed in step.against:
+            for opponent in order if listed == ALLOCATED else [listed]:
+                games += 1
+                game = Game(opponent, listed == ALLOCATED, games, step_number=len(entries) + 1)
+                entries.append(Entry(game.step_number, game, game))
+                if step.questionnaire:
+                    asking = QuestionnaireStep(step="questionnaire", questionnaire=step.questionnaire)
+                    entries.append(Entry(len(entries) + 1, asking, game))
+    return entries

@@ -1,0 +1,1 @@
+"""A study folder: enrolment, progress, allocation, tidy tables and export."""

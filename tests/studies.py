@@ -1,0 +1,87 @@
+"""Small studies for tests, and a participant who follows a script."""
+
+import io
+import sqlite3
+from contextlib import closing
+from random import Random
+
+import pandas as pd
+from ruamel.yaml import YAML
+
+from experiment.protocol import bundled_protocol_text
+from experiment.session.participant import Left
+from experiment.session.runner import run_session
+from experiment.study.enrolment import enrol, enrolled_ids
+from experiment.study.folder import create_study, open_study
+from experiment.study.progress import next_appointment
+
+
+def edited(text, *edits):
+    yaml, result = YAML(), io.StringIO()
+    document = yaml.load(text)
+    for edit in edits:
+        edit(document)
+    yaml.dump(document, result)
+    return result.getvalue()
+
+
+def write_study(folder, *edits):
+    create_study(folder, edited(bundled_protocol_text("ishihara2018"), *edits))
+    return folder
+
+
+def edit_study(folder, *edits):
+    path = folder / "protocol.yaml"
+    path.write_text(edited(path.read_text(encoding="utf-8"), *edits), encoding="utf-8")
+
+
+def shorten(protocol, rounds=2, round_seconds=6):
+    protocol["game"].update(rounds=rounds, round_seconds=round_seconds)
+    for session in protocol["sessions"]:
+        for step in session["steps"]:
+            if step["step"] == "practice":
+                step["seconds"] = 1
+
+
+def query(folder, sql, *parameters):
+    """Read the database as a researcher would, without sparlab."""
+    with closing(sqlite3.connect(folder / "data" / "study.sqlite")) as connection:
+        return pd.read_sql(sql, connection, params=parameters)
+
+
+class Scripted:
+    """Presses seeded keys, gives `point` to every Likert item, and leaves where told to."""
+
+    def __init__(self, seed=0, *, agrees=True, point=4, leave_at=None):
+        self.seed, self.agrees, self.point, self.leave_at = seed, agrees, point, leave_at
+        self.shown = []
+
+    def consents(self, title, text):
+        self.shown.append(title)
+        return self.agrees
+
+    def read(self, title, text, *, show_controls=False):
+        self.shown.append(title)
+
+    def answer(self, questionnaire, occasion):
+        self.shown.append(questionnaire.title)
+        return {item.id: 30 if item.type == "number" else self.point for item in questionnaire.items}
+
+    def play(self, bout):
+        billing = bout.billing
+        random = Random(f"{self.seed} {billing.session} {billing.step} {billing.round}")
+        while not bout.live.over:
+            if (billing.step, billing.round, bout.live.frames_played) == self.leave_at:
+                raise Left
+            keys = 16 if bout.live.frames_played < 80 else random.choice([0, 0, 1, 2, 16, 32])
+            bout.advance(keys, bout.opponent_keys())
+
+    def wait_for_saving(self, writer):
+        assert writer.wait(30), writer.problem
+
+
+def attend(folder, participant_id, participant):
+    study = open_study(folder)
+    if participant_id not in enrolled_ids(study):
+        enrol(study, participant_id)
+    return run_session(study.database, next_appointment(study, participant_id), participant)
