@@ -1,0 +1,124 @@
+"""The rows of a questionnaire: a Likert item, or a number to type."""
+
+from abc import ABC, abstractmethod
+
+import pygame
+
+from experiment.protocol.model import Item
+from experiment.protocol.texts import fill
+from experiment.screen import theme
+from experiment.screen.keyboard import DIGIT_KEYS
+from experiment.screen.sheet import BODY_WIDTH
+from experiment.screen.window import Window
+
+PADDING = 16
+INNER_WIDTH = BODY_WIDTH - 2 * PADDING
+GAP = 8
+
+
+class Question(ABC):
+    """`box` and clicks are in the coordinates of the questionnaire's body."""
+
+    def __init__(self, window: Window, item: Item, top: int, answer_height: int) -> None:
+        self.item = item
+        self._lettering = window.lettering
+        self._wording = window.lettering.paragraph(item.text, 21, INNER_WIDTH)
+        self.box = pygame.Rect(0, top, BODY_WIDTH, self._wording.height + answer_height + 19)
+        self._answer_box = pygame.Rect(PADDING, top + self._wording.height + 9, INNER_WIDTH, answer_height)
+
+    @property
+    @abstractmethod
+    def value(self) -> int | None:
+        """The answer, or None while there is no valid one."""
+
+    @abstractmethod
+    def press(self, key: int) -> bool:
+        """Take a key, and say whether the next question should get the focus."""
+
+    def click(self, position: tuple[int, int]) -> None:
+        """Most questions only take the focus."""
+        return
+
+    def draw(self, body: pygame.Surface, offset: int, outline: theme.Colour | None) -> None:
+        box = self.box.move(0, -offset)
+        pygame.draw.rect(body, theme.PANEL, box, border_radius=10)
+        if outline:
+            pygame.draw.rect(body, outline, box, width=2, border_radius=10)
+        body.blit(self._wording, (PADDING, box.top + 6))
+        self._draw_answer(body, offset)
+
+    @abstractmethod
+    def _draw_answer(self, body: pygame.Surface, offset: int) -> None: ...
+
+
+class LikertQuestion(Question):
+    def __init__(self, window: Window, item: Item, top: int, scale: list[str]) -> None:
+        width = (INNER_WIDTH + GAP) // len(scale) - GAP
+        size = 16 if len(scale) <= 5 else 14
+        self._labels = [
+            {
+                colour: window.lettering.paragraph(label, size, width - 36, colour)
+                for colour in (theme.TEXT, theme.OUTLINE)
+            }
+            for label in scale
+        ]
+        height = max(label[theme.TEXT].height for label in self._labels) + 14
+        super().__init__(window, item, top, height)
+        left, top = self._answer_box.topleft
+        self._options = [pygame.Rect(left + index * (width + GAP), top, width, height) for index in range(len(scale))]
+        self._point: int | None = None
+
+    @property
+    def value(self) -> int | None:
+        return self._point
+
+    def press(self, key: int) -> bool:
+        points = len(self._options)
+        if 1 <= DIGIT_KEYS.get(key, 0) <= points:
+            self._point = DIGIT_KEYS[key]
+            return True
+        if key == pygame.KSCAN_RIGHT:
+            self._point = min(points, (self._point or 0) + 1)
+        elif key == pygame.KSCAN_LEFT:
+            self._point = max(1, (self._point or points + 1) - 1)
+        return False
+
+    def click(self, position: tuple[int, int]) -> None:
+        for point, option in enumerate(self._options, 1):
+            if option.collidepoint(position):
+                self._point = point
+
+    def _draw_answer(self, body: pygame.Surface, offset: int) -> None:
+        for point, (option, label) in enumerate(zip(self._options, self._labels, strict=True), 1):
+            box, chosen = option.move(0, -offset), point == self._point
+            pygame.draw.rect(body, theme.ACCENT if chosen else theme.RAISED, box, border_radius=8)
+            digit_colour = theme.OUTLINE if chosen else theme.SOFT_TEXT
+            self._lettering.write(body, str(point), 16, digit_colour, bold=True, center=(box.left + 17, box.centery))
+            words = label[theme.OUTLINE if chosen else theme.TEXT]
+            body.blit(words, words.get_rect(midleft=(box.left + 33, box.centery)))
+
+
+class NumberQuestion(Question):
+    def __init__(self, window: Window, item: Item, top: int) -> None:
+        super().__init__(window, item, top, answer_height=46)
+        self._range = fill(window.texts.number_range, min=item.min, max=item.max)
+        self._typed = ""
+
+    @property
+    def value(self) -> int | None:
+        return int(self._typed) if self._typed and self.item.min <= int(self._typed) <= self.item.max else None
+
+    def press(self, key: int) -> bool:
+        # One digit too many is let through, so that 234 is refused instead of being stored as 23.
+        if key in DIGIT_KEYS and len(self._typed) <= len(str(self.item.max)):
+            self._typed += str(DIGIT_KEYS[key])
+        elif key == pygame.KSCAN_BACKSPACE:
+            self._typed = self._typed[:-1]
+        return False
+
+    def _draw_answer(self, body: pygame.Surface, offset: int) -> None:
+        field = pygame.Rect(self._answer_box.left, self._answer_box.top - offset, 200, self._answer_box.height)
+        pygame.draw.rect(body, theme.RAISED, field, border_radius=8)
+        typed = self._lettering.write(body, self._typed, 24, bold=True, midleft=(field.left + 14, field.centery))
+        body.fill(theme.SOFT_TEXT, (typed.right + 2, field.top + 10, 2, field.height - 20))
+        self._lettering.write(body, self._range, 17, theme.SOFT_TEXT, midleft=(field.right + 18, field.centery))

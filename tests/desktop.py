@@ -1,0 +1,68 @@
+"""A virtual X display, and a participant's hands on it."""
+
+import os
+import subprocess
+import sys
+import time
+
+PATIENCE_SECONDS = 120
+
+
+class Desktop:
+    def __init__(self):
+        self._server = subprocess.Popen(
+            ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            text=True,
+        )
+        display = f":{self._server.stdout.readline().strip()}"
+        self.environment = os.environ | {"DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
+        self.program = None
+        self.titles_seen = set()
+
+    def close(self):
+        for process in filter(None, (self.program, self._server)):
+            process.terminate()
+            process.communicate()
+
+    def start(self, *arguments):
+        self.program = subprocess.Popen(
+            [sys.executable, "-m", "experiment", *map(str, arguments)],
+            env=self.environment | {"PYTHONUTF8": "1"},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+
+    def finish(self, expected_code=0):
+        """Wait for the program to end, and return all that it printed."""
+        output, _ = self.program.communicate(timeout=PATIENCE_SECONDS)
+        assert self.program.returncode == expected_code, output
+        self.program = None
+        return output
+
+    def xdotool(self, *arguments):
+        command = ["xdotool", *map(str, arguments)]
+        return subprocess.run(command, env=self.environment, capture_output=True, encoding="utf-8", check=False).stdout
+
+    def title(self):
+        title = self.xdotool("search", "--onlyvisible", "--classname", ".", "getwindowname").strip()
+        self.titles_seen.add(title)
+        return title.removeprefix("sparlab: ")
+
+    def wait_for(self, screen):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while (title := self.title()) != screen:
+            assert self.program.poll() is None, self.program.stdout.read()
+            assert time.monotonic() < deadline, f"Waited for {screen!r}, but the window shows {title!r}"
+            time.sleep(0.02)
+
+    def press(self, *keys):
+        self.xdotool("key", "--delay", 60, *keys)
+
+    def hold(self, *keys, seconds=0.12):
+        self.xdotool("keydown", "--delay", 0, *keys, "sleep", seconds, "keyup", "--delay", 0, *keys)
+
+    def click(self, x, y):
+        self.xdotool("mousemove", x, y, "sleep", 0.05, "click", 1)

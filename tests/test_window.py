@@ -1,0 +1,138 @@
+"""The real window on a virtual display, worked by real key presses."""
+
+import sqlite3
+import time
+from contextlib import closing
+from itertools import groupby
+
+import pandas as pd
+from studies import edit_study, query, shorten
+
+QUESTIONS = "How was the game that you have just played?"
+ITEMS = ["content", "enjoyable", "challenged", "stimulated", "attack_believable", "dodging_believable"]
+MASKS = {"z": 1, "x": 2, "c": 4, "Up": 8, "Right": 16, "Down": 32, "Left": 64}
+# By session: the keys of practice and of each game, and the answers after each game.
+KEYS = {
+    1: [["Up"], ["Right", "z", "x"], ["Left", "c", "Down"], ["x", "Up", "Right"]],
+    2: [["c"], ["Down", "x", "z"], ["z", "Left", "Up"], ["c", "Right", "x"]],
+}
+ANSWERS = {1: ["123451", "543212", "224453"], 2: ["135244", "451325", "312541"]}
+
+
+def turn_page(desktop, title):
+    desktop.wait_for(title)
+    desktop.press("Return")
+
+
+def begin_day_1(desktop):
+    desktop.wait_for("Taking part in this study")
+    desktop.press("Return", "Right", "Return")
+    desktop.wait_for("About you")
+    desktop.press("7", "Return", "BackSpace", "2", "7", "Return")
+    turn_page(desktop, "How to play")
+
+
+def practise_and_play(desktop, session):
+    for game, keys in enumerate(KEYS[session]):
+        turn_page(desktop, f"Game {game} of 3" if game else "Practice")
+        desktop.wait_for("Round 1, Fight!" if game else "Practice, Fight!")
+        for key in keys:
+            desktop.hold(key)
+            time.sleep(0.06)
+        if game:
+            desktop.wait_for(QUESTIONS)
+            desktop.press(*ANSWERS[session][game - 1], "Return")
+
+
+def pressed_in(folder, session, game):
+    sql = """SELECT participant_keys AS keys FROM frames JOIN rounds USING (round_id)
+             WHERE session = ? AND coalesce(game, 0) = ? ORDER BY frame"""
+    return [mask for mask, _ in groupby(query(folder, sql, session, game)["keys"]) if mask]
+
+
+def test_a_person_goes_through_the_two_day_study(desktop, sparlab, tmp_path):
+    folder = tmp_path / "格闘 study"
+    sparlab("new", folder, "--from", "ishihara2018")
+    edit_study(folder, lambda protocol: shorten(protocol, rounds=1, round_seconds=2.5))
+
+    desktop.start("run", folder, "--new")
+    begin_day_1(desktop)
+    practise_and_play(desktop, session=1)
+    turn_page(desktop, "That is all for today")
+    console = desktop.finish()
+    (participant,) = query(folder, "SELECT participant FROM participants").participant
+    assert f"{participant} has finished Day 1" in console
+
+    sparlab("allocate", folder)
+    desktop.start("run", folder, participant)
+    turn_page(desktop, "Welcome back")
+    practise_and_play(desktop, session=2)
+    turn_page(desktop, "What this study was about")
+    console += desktop.finish() + sparlab("status", folder).out
+    sparlab("report", folder)
+
+    for session in (1, 2):
+        for game, keys in enumerate(KEYS[session]):
+            assert pressed_in(folder, session, game) == [MASKS[key] for key in keys]
+        for game, digits in enumerate(ANSWERS[session], 1):
+            stored = query(folder, "SELECT item, value FROM answers WHERE session = ? AND game = ?", session, game)
+            assert dict(stored.to_numpy()) == dict(zip(ITEMS, digits, strict=True))
+    assert query(folder, "SELECT value FROM answers WHERE item = 'age'").value.tolist() == ["27"]
+
+    order = query(folder, "SELECT opponents FROM allocations").opponents[0].split(", ")
+    games = query(folder, "SELECT opponent, status, frames FROM rounds WHERE game IS NOT NULL ORDER BY session, game")
+    assert games.to_numpy().tolist() == [[name, "complete", 150] for name in ["MctsAi"] * 3 + order]
+    assert not [name for name in games.opponent if name in console + " ".join(desktop.titles_seen)]
+    affect = pd.read_csv(folder / "report" / "results.csv").query("measure == 'positive_affect'")
+    assert affect.set_index("condition").loc[order, "mean"].tolist() == [2, 4.5, 2]
+
+
+def test_a_session_survives_a_locked_database_leaving_and_a_kill(desktop, folder):
+    def stored_frames():
+        return query(folder, "SELECT frames FROM rounds").frames.sum()
+
+    edit_study(folder, lambda protocol: protocol["sessions"][0]["steps"][3].update(seconds=120))
+    desktop.start("run", folder, "007", "--new")
+    begin_day_1(desktop)
+    turn_page(desktop, "Practice")
+    desktop.wait_for("Practice, Fight!")
+    with closing(sqlite3.connect(folder / "data" / "study.sqlite")) as other_program:
+        other_program.execute("BEGIN EXCLUSIVE")
+        desktop.hold("x")
+        desktop.wait_for("Waiting to save")
+    turn_page(desktop, "Paused")
+    desktop.wait_for("Practice, Fight!")
+    desktop.hold("Down", "z")
+    desktop.press("Escape")
+    desktop.wait_for("Paused")
+    desktop.press("ctrl+q")
+    assert "All so far is saved" in desktop.finish()
+    assert {2, 33} <= set(pressed_in(folder, 1, 0))
+
+    before = stored_frames()
+    desktop.start("run", folder, "007")
+    turn_page(desktop, "Practice")
+    while stored_frames() == before:
+        assert desktop.program.poll() is None
+        time.sleep(0.05)
+    desktop.program.kill()
+    desktop.finish(expected_code=-9)
+    assert query(folder, "SELECT status FROM rounds").status.tolist() == ["interrupted"] * 2
+    assert len(query(folder, "SELECT * FROM frames")) == stored_frames() > before
+
+
+def test_declining_with_the_mouse_and_playing_for_fun_store_nobody(desktop, folder):
+    desktop.start("run", folder, "--new")
+    desktop.wait_for("Taking part in this study")
+    desktop.click(770, 678)
+    turn_page(desktop, "Thank you")
+    assert "Consent was declined" in desktop.finish()
+    assert query(folder, "SELECT * FROM participants").empty
+
+    desktop.start("play", "MctsAi")
+    turn_page(desktop, "How to play")
+    desktop.wait_for("Round 1, Fight!")
+    desktop.press("Escape")
+    desktop.wait_for("Paused")
+    desktop.press("ctrl+q")
+    assert "Traceback" not in desktop.finish()
