@@ -1,0 +1,50 @@
+"""The `sparlab` command. Commands import what they need when they run, so that --help is quick."""
+
+import io
+import sys
+
+import typer
+
+from experiment.cli import games, pilots, studies
+from experiment.errors import InputError
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    help="Lab studies on game opponents that adapt to the player. Start with 'sparlab demo' or 'sparlab play'.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    pilots.demo,
+    games.play,
+    studies.new,
+    studies.check,
+    pilots.simulate,
+    studies.run,
+    studies.status,
+    studies.allocate,
+    studies.report,
+    studies.export,
+    games.match,
+):
+    app.command()(command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected output may be in a legacy code page, which cannot spell every path.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(arguments, prog_name="sparlab")
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    except OSError as error:
+        print(
+            f"Error: cannot use {error.filename or 'a file'}: {error.strerror or error}. Check the path, that "
+            f"you may write there, that the disk has room, and that no other program has the file open.",
+            file=sys.stderr,
+        )
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,49 @@
+"""Printing. Users' text is never read as markup."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.table import Table
+
+
+def _console(*, stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def say(message: str) -> None:
+    print(message, flush=True)
+
+
+def as_argument(path: Path) -> str:
+    """The path as it would be typed in a command."""
+    return f'"{path}"' if " " in str(path) else str(path)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=box.SIMPLE_HEAD)
+    for heading in headings:
+        table.add_column(heading, overflow="fold")
+    for row in rows:
+        table.add_row(*map(str, row))
+    _console().print(table)
+
+
+def progress_bar() -> Progress:
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+    )
+    return Progress(*columns, console=_console(stderr=True), redirect_stdout=False)
+
+
+def prepare_game() -> None:
+    from experiment.opponents import compile_kernels
+
+    print("Preparing the game. The first time, this takes about half a minute.", file=sys.stderr, flush=True)
+    compile_kernels()

@@ -1,0 +1,55 @@
+"""The commands that run a study on simulated participants."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from experiment.cli.output import prepare_game, progress_bar, say
+from experiment.cli.studies import Folder
+
+if TYPE_CHECKING:
+    from experiment.study.design import Design
+
+DEMO_PROTOCOL = "ishihara2018"
+PAPER_PARTICIPANTS = 38
+DEFAULT_SEED = 1
+
+Out = Annotated[Path, typer.Option(help="The pilot's own study folder.")]
+
+
+def demo(out: Out = Path("data", "demo")) -> None:
+    """Run the 2018 study on 38 simulated participants, through to its report."""
+    from experiment.protocol import bundled_protocol_text
+    from experiment.study.design import Design
+
+    _pilot(Design.from_text(bundled_protocol_text(DEMO_PROTOCOL), out), out, PAPER_PARTICIPANTS, DEFAULT_SEED)
+
+
+def simulate(
+    folder: Folder,
+    out: Out,
+    participants: Annotated[int, typer.Option(min=1, max=1000)] = PAPER_PARTICIPANTS,
+    seed: Annotated[int, typer.Option(min=0, max=2**63 - 1)] = DEFAULT_SEED,
+) -> None:
+    """Pilot a study's protocol on simulated participants, in a separate folder."""
+    from experiment.study.design import Design
+
+    _pilot(Design.from_folder(folder), out, participants, seed)
+
+
+def _pilot(design: "Design", out: Path, participants: int, seed: int) -> None:
+    from experiment.pilot.simulation import open_pilot, run_pilot
+    from experiment.store import Pilot
+    from experiment.study.progress import standings
+    from experiment.study.reporting import report_study
+
+    study = open_pilot(design, out, Pilot(seed, participants))
+    say(f"SIMULATED DATA: {participants} simulated participants, stored in {out}.")
+    prepare_game()
+    done = sum(one.finished_sessions for one in standings(study))
+    with progress_bar() as progress:
+        task = progress.add_task("Sessions", total=participants * len(study.protocol.sessions), completed=done)
+        for session_name in run_pilot(study):
+            progress.update(task, advance=1, description=f"Sessions ({session_name})")
+    say(f"Report: {report_study(study).resolve()}")

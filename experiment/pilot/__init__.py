@@ -1,0 +1,1 @@
+"""Simulated participants, and matches between computer players."""

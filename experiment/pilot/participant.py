@@ -1,0 +1,93 @@
+"""A simulated participant. Their answers follow from what happened in their games, plus noise."""
+
+import math
+from random import Random
+from statistics import fmean
+
+from experiment.fight import P1
+from experiment.opponents import SKILL_LEVELS, SimulatedPlayerSettings, new_player
+from experiment.protocol import Protocol
+from experiment.protocol.model import Item, Questionnaire
+from experiment.seeds import derive_seed
+from experiment.session.bout import Bout
+from experiment.session.participant import Left, Occasion
+from experiment.store import Writer
+from experiment.study.progress import PlayedRound
+
+# The sizes of the three groups in Table III of Ishihara et al. (2018).
+POPULATION_SHARES = {"beginner": 15, "intermediate": 12, "expert": 11}
+SKILL_SD = 0.07
+
+# In units of half the scale.
+LENIENCY_SD = 0.2
+MOOD_SD = 0.2
+ITEM_NOISE_SD = 0.22
+
+SAVING_PATIENCE_SECONDS = 120
+
+
+def impressions(rounds: list[PlayedRound], max_hp: int) -> dict[str, float]:
+    """How a game felt, from about -1 to 1. The weights are invented."""
+    if not rounds:
+        return {}
+    deficit = fmean(played.opponent_hp - played.participant_hp for played in rounds) / max_hp
+    closeness = math.exp(-5 * fmean(played.ahdtg for played in rounds) / max_hp)
+    action = 1 - fmean(played.participant_hp + played.opponent_hp for played in rounds) / (2 * max_hp)
+    attacks = sum(played.opponent_attacks for played in rounds)
+    accuracy = 1 - sum(played.opponent_misses for played in rounds) / attacks if attacks else 0
+    return {
+        "enjoyment": 0.7 * closeness + 0.6 * action - 0.3 * deficit - 0.5,
+        "difficulty": math.tanh(1.5 * deficit) + 0.6 * (action - 0.6),
+        "believability": 1.8 * accuracy - 0.7,
+    }
+
+
+class SimulatedParticipant:
+    def __init__(self, protocol: Protocol, seed: int) -> None:
+        self._protocol = protocol
+        self._seed = seed
+        random = Random(derive_seed(seed, "traits"))
+        (level,) = random.choices(list(POPULATION_SHARES), list(POPULATION_SHARES.values()))
+        self.skill = min(1.0, max(0.0, random.gauss(SKILL_LEVELS[level], SKILL_SD)))
+        self._leniency = random.gauss(0, LENIENCY_SD)
+
+    def consents(self, title: str, text: str) -> bool:
+        return True
+
+    def read(self, title: str, text: str, *, show_controls: bool = False) -> None:
+        """Reading changes nothing in a simulated participant."""
+
+    def answer(self, questionnaire: Questionnaire, occasion: Occasion) -> dict[str, int]:
+        random = Random(derive_seed(self._seed, "answers", occasion.session, occasion.step))
+        felt = impressions(occasion.rounds, self._protocol.game.max_hp)
+        agreement: dict[str, float] = {}
+        for name, factor in questionnaire.factors.items():
+            follows = self._protocol.pilot.factors.get(name, "")
+            agreement |= dict.fromkeys(factor.items, felt.get(follows, 0) + random.gauss(0, MOOD_SD))
+        return {
+            item.id: self._number(item, random)
+            if item.type == "number"
+            else self._point(item, len(questionnaire.scale), agreement.get(item.id, 0), random)
+            for item in questionnaire.items
+        }
+
+    def play(self, bout: Bout) -> None:
+        billing, live = bout.billing, bout.live
+        player = new_player(SimulatedPlayerSettings(skill=self.skill), P1)
+        player.start_round(live, derive_seed(self._seed, "play", billing.session, billing.step, billing.round))
+        while not live.over:
+            bout.advance(player.keys(), bout.opponent_keys())
+
+    def wait_for_saving(self, writer: Writer) -> None:
+        if not writer.wait(SAVING_PATIENCE_SECONDS):
+            raise Left
+
+    def _point(self, item: Item, points: int, agreement: float, random: Random) -> int:
+        level = agreement + self._leniency + random.gauss(0, ITEM_NOISE_SD)
+        position = (1 - level if item.reverse else 1 + level) / 2
+        return min(points, max(1, round(1 + position * (points - 1))))
+
+    def _number(self, item: Item, random: Random) -> int:
+        if usual := self._protocol.pilot.numbers.get(item.id):
+            return min(item.max, max(item.min, round(random.gauss(usual.mean, usual.sd))))
+        return random.randint(item.min, item.max)

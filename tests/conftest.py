@@ -1,0 +1,68 @@
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from desktop import Desktop
+from hypothesis import settings
+from studies import shorten, write_study
+
+from experiment.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def require(present, reason):
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    require((SHARED / "fightingice").is_dir(), "the reference files in ../shared are absent")
+    return SHARED
+
+
+@pytest.fixture
+def desktop():
+    require(shutil.which("Xvfb") and shutil.which("xdotool"), "Xvfb and xdotool are not installed")
+    screen = Desktop()
+    yield screen
+    screen.close()
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    require(shutil.which("chromium"), "chromium is not installed")
+    return shutil.which("chromium")
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def sparlab(capsys):
+    """Run a command in this process, and check its exit code."""
+
+    def run(*arguments, code=0):
+        with pytest.raises(SystemExit) as ended:
+            main([str(argument) for argument in arguments])
+        result = Result(ended.value.code, *capsys.readouterr())
+        assert result.code == code, result
+        return result
+
+    return run
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A study with the bundled protocol, shortened."""
+    return write_study(tmp_path / "私の study", shorten)

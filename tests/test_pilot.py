@@ -1,0 +1,156 @@
+"""A pilot from protocol to export and report, checked with pandas and SciPy alone."""
+
+import shutil
+
+import pandas as pd
+import pytest
+from scipy import stats
+from studies import edit_study, query, shorten, write_study
+
+from experiment.cli import main
+from experiment.fight import builtin_character, parse_character
+from experiment.pilot.participant import SimulatedParticipant
+from experiment.pilot.simulation import open_pilot, run_pilot
+from experiment.session.participant import Occasion
+from experiment.store import Pilot
+from experiment.study.design import Design
+from experiment.study.progress import PlayedRound
+
+PEOPLE = 9
+GAME = ["participant", "session", "game"]
+FACTORS = {
+    "positive_affect": ["content", "enjoyable"],
+    "challenge": ["challenged", "stimulated"],
+    "believability": ["attack_believable", "dodging_believable"],
+}
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("予備 実験")
+    write_study(root / "study", lambda protocol: shorten(protocol, round_seconds=12))
+    for command in (
+        ["simulate", root / "study", "--out", root / "pilot", "--participants", PEOPLE, "--seed", 4],
+        ["export", root / "pilot", "--out", root / "tables"],
+    ):
+        with pytest.raises(SystemExit, match="0"):
+            main([str(part) for part in command])
+    return root
+
+
+@pytest.fixture(scope="module")
+def tables(root):
+    return {path.stem: pd.read_csv(path) for path in (root / "tables").glob("*.csv")}
+
+
+def test_the_export_has_the_promised_tables(tables):
+    promised = {
+        "rounds": "participant session game round attempt status opponent frames participant_hp opponent_hp ahdtg",
+        "frames": "participant session game round attempt frame participant_hp opponent_hp",
+        "responses": "participant session game opponent item value",
+        "participants": "participant order skill skill_group",
+    }
+    described = set(zip(tables["codebook"].file, tables["codebook"].column, strict=True))
+    for name, columns in promised.items():
+        assert set(columns.split()) <= set(tables[name].columns)
+        assert tables[name].simulated.all()
+        assert {(f"{name}.csv", column) for column in tables[name].columns} <= described
+    assert tables["rounds"].status.tolist() == ["complete"] * PEOPLE * 2 * 3 * 2
+    assert len(tables["frames"]) == tables["rounds"].frames.sum()
+    assert tables["responses"].game.isna().sum() == PEOPLE
+    assert set(tables["responses"]["item"]) == set(tables["codebook"].code.dropna())
+
+
+def test_day_2_follows_the_allocated_order(tables):
+    met = tables["rounds"].query("session == 2 and round == 1").groupby("participant").opponent.agg(", ".join)
+    assert met.tolist() == tables["participants"]["order"].tolist()
+    assert met.value_counts().tolist() == [3, 3, 3]
+
+
+def test_the_report_follows_from_the_exported_frames_and_answers(root, tables):
+    results = pd.read_csv(root / "pilot" / "report" / "results.csv")
+    frames, answers, people = tables["frames"], tables["responses"], tables["participants"].set_index("participant")
+    gap = frames.assign(gap=frames.participant_hp - frames.opponent_hp).groupby([*GAME, "round"]).gap
+    games = tables["rounds"].groupby(GAME)[["opponent"]].first()
+    games["ahdtg"] = gap.agg(lambda values: values.abs().mean()).groupby(GAME).mean()
+    for factor, items in FACTORS.items():
+        games[factor] = answers[answers["item"].isin(items)].astype({"game": int}).groupby(GAME).value.mean()
+    skill = gap.last().xs(1, level="session").groupby("participant").mean()
+    assert people.skill.tolist() == pytest.approx(skill.tolist())
+    assert skill.groupby(people.skill_group).mean().sort_values().index.tolist() == [
+        "Beginner",
+        "Intermediate",
+        "Expert",
+    ]
+
+    day_2 = games.xs(2, level="session").reset_index().pivot(index="participant", columns="opponent")
+    tested = results.query("test == 'friedman' and measure != 'challenge_distance'").dropna(subset="statistic")
+    assert len(tested) >= 12
+    for row in tested.itertuples():
+        scores = day_2[row.measure][(people.skill_group == row.group) | (row.group == "All")]
+        assert row.n == len(scores)
+        assert (row.statistic, row.p_asymptotic) == pytest.approx(stats.friedmanchisquare(*scores.to_numpy().T))
+
+    baseline = {
+        "hp_difference": skill,
+        "challenge": games.challenge.xs(1, level="session").groupby("participant").mean(),
+    }
+    for row in results.query("test == 'kruskal'").itertuples():
+        samples = [values.round(9) for _, values in baseline.pop(row.measure).groupby(people["order"])]
+        assert (row.statistic, row.p_asymptotic) == pytest.approx(stats.kruskal(*samples))
+    assert not baseline
+
+
+def test_a_seed_gives_the_same_data_in_one_process_and_after_a_break(root, tmp_path):
+    design = Design.from_folder(root / "study")
+    running = run_pilot(open_pilot(design, tmp_path, Pilot(4, PEOPLE)), workers=1)
+    for _ in range(PEOPLE + 2):
+        next(running)
+    running.close()
+    assert len(list(run_pilot(open_pilot(design, tmp_path, Pilot(4, PEOPLE)), workers=1))) == PEOPLE - 2
+    for sql in (
+        "SELECT * FROM answers ORDER BY participant, session, step, item",
+        "SELECT participant, opponent, ahdtg FROM rounds ORDER BY participant, session, step, round",
+    ):
+        pd.testing.assert_frame_equal(query(tmp_path, sql), query(root / "pilot", sql))
+
+
+def test_simulated_data_stays_apart(sparlab, root):
+    assert query(root / "study", "SELECT * FROM participants").empty
+    assert "SIMULATED" in sparlab("status", root / "pilot").out
+    assert "never mixes" in sparlab("run", root / "pilot", "--new", code=2).err
+    assert "another protocol, seed or size" in sparlab("simulate", root / "study", "--out", root / "pilot", code=2).err
+
+
+def test_answers_follow_what_happened(root):
+    protocol = Design.from_folder(root / "study").protocol
+
+    def mean_answer(item, *, own_hp=200, misses=30):
+        game = [PlayedRound(5, 1, True, 3600, own_hp, 200, abs(200 - own_hp), 60, misses, keys=None)]
+        questionnaire = protocol.questionnaires["game_experience"]
+        answers = [
+            SimulatedParticipant(protocol, seed).answer(questionnaire, Occasion(2, 6, game)) for seed in range(50)
+        ]
+        assert len({one[item] for one in answers}) > 1
+        return sum(one[item] for one in answers) / len(answers)
+
+    assert mean_answer("challenged", own_hp=0) > mean_answer("challenged", own_hp=400) + 2
+    assert mean_answer("enjoyable") > mean_answer("enjoyable", own_hp=0) + 0.5
+    assert mean_answer("attack_believable", misses=15) > mean_answer("attack_believable", misses=55) + 1.5
+
+
+def test_a_pilot_carries_the_studys_own_character(sparlab, folder, tmp_path):
+    kai = builtin_character()
+    parse_character(kai.settings_text, kai.motions_text.replace("STAND_A,21", "STAND_A,19")).save(tmp_path / "mine")
+    edit_study(folder, lambda protocol: protocol["game"].update(character="../mine"))
+    sparlab("simulate", folder, "--out", tmp_path / "far" / "pilot", "--participants", 1)
+    shutil.rmtree(tmp_path / "mine")
+    sparlab("report", tmp_path / "far" / "pilot")
+    assert "STAND_A,19" in query(tmp_path / "far" / "pilot", "SELECT * FROM protocols").character_motions_text[0]
+
+
+def test_an_empty_study_reports_and_exports(sparlab, folder):
+    sparlab("report", folder)
+    sparlab("export", folder, "--out", folder / "tables")
+    assert "Nobody has been allocated yet" in (folder / "report" / "index.html").read_text(encoding="utf-8")
+    assert pd.read_csv(folder / "tables" / "rounds.csv").empty
