@@ -57,6 +57,15 @@ def test_parameters_and_variants_can_be_set():
     assert protocol.opponent("wide") == BUILT_IN["BEAI"].model_copy(update={"scale": 90})
 
 
+def test_keywords_may_be_in_any_letter_case():
+    text = TEXT.replace("step: games", "step: Games").replace("type: number", "type: NUMBER")
+    assert parse_protocol(text) == PROTOCOL
+    assert (
+        parse_protocol(TEXT.replace("lookahead: fightingice", "lookahead: FightingICE")).opponent("MctsAi")
+        == BUILT_IN["MctsAi"]
+    )
+
+
 def test_words_that_old_yaml_took_for_booleans_stay_words():
     text = TEXT.replace("[Strongly Disagree, Disagree, Neither, Agree, Strongly Agree]", "[no, off, 3, on, yes]")
     assert parse_protocol(text).questionnaires["game_experience"].scale == ["no", "off", "3", "on", "yes"]

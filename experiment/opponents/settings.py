@@ -2,13 +2,17 @@
 
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from experiment.opponents.equations import Evaluation
 from experiment.opponents.playout import MAX_PLAN_ACTIONS
 from experiment.opponents.tree import MAX_DEPTH
 
 MAX_PLAYOUTS = 100_000
+
+ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
+Lookahead = Annotated[Literal["exact", "fightingice"], ANY_CASE]
+OpponentModel = Annotated[Literal["roulette", "uniform"], ANY_CASE]
 
 
 class Settings(BaseModel):
@@ -43,8 +47,8 @@ class SearchSettings(Settings):
     max_depth: int = Field(default=3, ge=1, le=MAX_DEPTH)
     playout_frames: int = Field(default=60, ge=1, le=3600)
     playout_actions: int = Field(default=5, ge=1, le=MAX_PLAN_ACTIONS)
-    lookahead: Literal["exact", "fightingice"] = "exact"
-    opponent_model: Literal["roulette", "uniform"] = "roulette"
+    lookahead: Lookahead = "exact"
+    opponent_model: OpponentModel = "roulette"
     distance_bands: tuple[Annotated[int, Field(gt=0, lt=960)], ...] = Field(default=(), max_length=20)
 
     @field_validator("distance_bands", mode="before")
@@ -78,8 +82,8 @@ class MctsAiSettings(SearchSettings):
     exploration: float = Field(default=3, ge=0)
     expand_after: int = Field(default=10, ge=1, le=MAX_PLAYOUTS)
     max_depth: int = Field(default=2, ge=1, le=MAX_DEPTH)
-    lookahead: Literal["exact", "fightingice"] = "fightingice"
-    opponent_model: Literal["roulette", "uniform"] = "uniform"
+    lookahead: Lookahead = "fightingice"
+    opponent_model: OpponentModel = "uniform"
 
 
 class EaiSettings(SearchSettings):

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator
 
 from experiment.opponents import BUILT_IN, Settings, with_parameters
+from experiment.opponents.settings import ANY_CASE
 from experiment.protocol.parts import Label, Name, Section, Words
 from experiment.protocol.texts import Texts
 
@@ -28,7 +29,7 @@ class Display(Section):
 class Item(Section):
     id: Name
     text: Words
-    type: Literal["likert", "number"] = "likert"
+    type: Annotated[Literal["likert", "number"], ANY_CASE] = "likert"
     reverse: bool = False
     min: int = Field(default=0, ge=0, le=999_999_999)
     max: int = Field(default=999, ge=0, le=999_999_999)
@@ -85,9 +86,15 @@ class GamesStep(Section):
 Step = ConsentStep | InstructionsStep | QuestionnaireStep | PracticeStep | GamesStep
 
 
+def _kind_in_any_case(step: object) -> object:
+    return {**step, "step": str(step["step"]).lower()} if isinstance(step, dict) and "step" in step else step
+
+
 class Session(Section):
     name: Label
-    steps: list[Annotated[Step, Field(discriminator="step")]] = Field(min_length=1, max_length=500)
+    steps: list[Annotated[Step, Field(discriminator="step"), BeforeValidator(_kind_in_any_case)]] = Field(
+        min_length=1, max_length=500
+    )
 
     @property
     def games_steps(self) -> list[GamesStep]:
@@ -114,7 +121,7 @@ class PilotNumber(Section):
 
 
 class PilotAnswers(Section):
-    factors: dict[Name, Literal["enjoyment", "difficulty", "believability"]] = {}
+    factors: dict[Name, Annotated[Literal["enjoyment", "difficulty", "believability"], ANY_CASE]] = {}
     numbers: dict[Name, PilotNumber] = {}
 
 
