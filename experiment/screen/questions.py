@@ -55,12 +55,14 @@ class LikertQuestion(Question):
     def __init__(self, window: Window, item: Item, top: int, scale: list[str]) -> None:
         width = (INNER_WIDTH + GAP) // len(scale) - GAP
         size = 16 if len(scale) <= 5 else 14
+        # Each point shows its number anyway, so a label that only repeats it is left out.
+        worded = ["" if label == str(point) else label for point, label in enumerate(scale, 1)]
         self._labels = [
             {
                 colour: window.lettering.paragraph(label, size, width - 36, colour)
                 for colour in (theme.TEXT, theme.OUTLINE)
             }
-            for label in scale
+            for label in worded
         ]
         height = max(label[theme.TEXT].height for label in self._labels) + 14
         super().__init__(window, item, top, height)
