@@ -23,6 +23,5 @@ if __name__ == "__main__":
         if demo.returncode:
             sys.exit(demo.returncode)
         stored_bytes = Path(scratch, "data", "study.sqlite").stat().st_size
-        print(
-            f"{time.perf_counter() - started:.0f} s, {peak_bytes / 1e6:.0f} MB at the peak, {stored_bytes / 1e6:.0f} MB stored"
-        )
+        seconds = time.perf_counter() - started
+        print(f"{seconds:.0f} s, {peak_bytes / 1e6:.0f} MB at the peak, {stored_bytes / 1e6:.0f} MB stored")
