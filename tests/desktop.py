@@ -58,6 +58,11 @@ class Desktop:
             assert time.monotonic() < deadline, f"Waited for {screen!r}, but the window shows {title!r}"
             time.sleep(0.02)
 
+    def read(self, page):
+        """Wait for a page, and until it takes Enter and clicks."""
+        self.wait_for(page)
+        time.sleep(0.6)
+
     def press(self, *keys):
         self.xdotool("key", "--delay", 60, *keys)
 

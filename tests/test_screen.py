@@ -1,5 +1,7 @@
 """Parts of the screen, without a display."""
 
+from itertools import count
+
 import numpy as np
 import pygame
 import pytest
@@ -11,7 +13,7 @@ from experiment.screen.form import ask_questionnaire
 from experiment.screen.keyboard import Keyboard
 from experiment.screen.lettering import Lettering
 from experiment.screen.pacing import Pacer
-from experiment.screen.pages import ask_consent
+from experiment.screen.pages import ask_consent, show_page
 from experiment.screen.scene import Scene
 from experiment.screen.stage import paint_stage
 from experiment.screen.window import Window
@@ -30,6 +32,8 @@ class StillWaiting(Exception):
 @pytest.fixture
 def window(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    seconds = count()
+    monkeypatch.setattr("experiment.screen.sheet.monotonic", lambda: next(seconds))
     with Window(Lettering(), PROTOCOL.texts) as opened:
         yield opened
 
@@ -71,7 +75,7 @@ def test_arrows_answer_only_once_the_mashing_has_stopped(window, monkeypatch):
     monkeypatch.setattr("experiment.screen.form.monotonic", lambda: 0)
     with pytest.raises(StillWaiting):
         ask_questionnaire(feed(window, *arrows, "RETURN"), EXPERIENCE)
-    seconds = iter(range(100))
+    seconds = count()
     monkeypatch.setattr("experiment.screen.form.monotonic", lambda: next(seconds))
     assert set(ask_questionnaire(feed(window, *arrows, "RETURN"), EXPERIENCE).values()) == {2}
 
@@ -86,6 +90,16 @@ def test_long_consent_cannot_be_given_before_its_end_has_shown(window):
     with pytest.raises(StillWaiting):
         ask_consent(feed(window, "RIGHT", "RETURN"), "Consent", text)
     assert ask_consent(feed(window, *["PAGEDOWN"] * 8, "RIGHT", "RETURN"), "Consent", text)
+
+
+def test_a_double_press_neither_consents_nor_skips_a_page(window, monkeypatch):
+    agree = click(1100, 678)
+    assert ask_consent(feed(window, agree), "Consent", "Text")
+    monkeypatch.setattr("experiment.screen.sheet.monotonic", lambda: 0)
+    with pytest.raises(StillWaiting):
+        ask_consent(feed(window, agree), "Consent", "Text")
+    with pytest.raises(StillWaiting):
+        show_page(feed(window, "RETURN"), "Debriefing", "Text")
 
 
 def test_a_tap_within_a_frame_counts_once_and_a_held_key_stays():

@@ -20,14 +20,14 @@ ANSWERS = {1: ["123451", "543212", "224453"], 2: ["135244", "451325", "312541"]}
 
 
 def turn_page(desktop, title):
-    desktop.wait_for(title)
+    desktop.read(title)
     desktop.press("Return")
 
 
 def begin_day_1(desktop):
-    desktop.wait_for("Taking part in this study")
+    desktop.read("Taking part in this study")
     desktop.press("Return", "Right", "Return")
-    desktop.wait_for("About you")
+    desktop.read("About you")
     desktop.press("7", "Return", "BackSpace", "2", "7", "Return")
     turn_page(desktop, "How to play")
 
@@ -40,7 +40,7 @@ def practise_and_play(desktop, session):
             desktop.hold(key)
             time.sleep(0.06)
         if game:
-            desktop.wait_for(QUESTIONS)
+            desktop.read(QUESTIONS)
             desktop.press(*ANSWERS[session][game - 1], "Return")
 
 
@@ -106,7 +106,7 @@ def test_a_session_survives_a_locked_database_leaving_and_a_kill(desktop, folder
     desktop.press("Escape")
     desktop.wait_for("Paused")
     desktop.press("ctrl+q")
-    assert "All so far is saved" in desktop.finish()
+    assert "stopped before the end of Day 1" in desktop.finish()
     assert {2, 33} <= set(pressed_in(folder, 1, 0))
 
     before = stored_frames()
@@ -123,7 +123,7 @@ def test_a_session_survives_a_locked_database_leaving_and_a_kill(desktop, folder
 
 def test_declining_with_the_mouse_and_playing_for_fun_store_nobody(desktop, folder):
     desktop.start("run", folder, "--new")
-    desktop.wait_for("Taking part in this study")
+    desktop.read("Taking part in this study")
     desktop.click(770, 678)
     turn_page(desktop, "Thank you")
     assert "Consent was declined" in desktop.finish()

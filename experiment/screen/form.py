@@ -21,7 +21,7 @@ def ask_questionnaire(window: Window, questionnaire: Questionnaire) -> dict[str,
     form = _Form(window, questionnaire)
     while True:
         form.draw()
-        for event in window.page_events():
+        for event in form.sheet.events():
             if form.confirmed_by(event):
                 return form.answers
 
@@ -29,7 +29,7 @@ def ask_questionnaire(window: Window, questionnaire: Questionnaire) -> dict[str,
 class _Form:
     def __init__(self, window: Window, questionnaire: Questionnaire) -> None:
         self._texts = window.texts
-        self._sheet = Sheet(window, questionnaire.title, [window.texts.confirm_button])
+        self.sheet = Sheet(window, questionnaire.title, [window.texts.confirm_button])
         self._questions: list[Question] = []
         for item in questionnaire.items:
             top = self._questions[-1].box.bottom + QUESTION_GAP if self._questions else 0
@@ -38,7 +38,7 @@ class _Form:
                 if item.type == "likert"
                 else NumberQuestion(window, item, top)
             )
-        self._sheet.body_height = self._questions[-1].box.bottom
+        self.sheet.body_height = self._questions[-1].box.bottom
         # One past the last question is the button, so that a digit too many changes no answer.
         self._focus = 0
         self._refused = False
@@ -50,30 +50,29 @@ class _Form:
 
     def confirmed_by(self, event: pygame.Event) -> bool:
         key = pressed_key(event)
-        self._sheet.follow_wheel(event)
         if key in GAME_KEYS and monotonic() < self._quiet_at:
             self._quiet_at = monotonic() + QUIET_SECONDS
-        elif key in ENTER_KEYS or self._sheet.clicked_button(event) is not None:
+        elif key in ENTER_KEYS or self.sheet.clicked_button(event) is not None:
             return self._is_complete_or_show_gap()
         elif key in FOCUS_KEYS:
             self._move_focus(self._focus + FOCUS_KEYS[key])
         elif key is not None and self._focus < len(self._questions):
             self._move_focus(self._focus + self._questions[self._focus].press(key))
-        elif (click := click_position(event)) and self._sheet.view.collidepoint(click):
-            self._click((click[0] - self._sheet.view.left, click[1] - self._sheet.view.top + self._sheet.offset))
+        elif (click := click_position(event)) and self.sheet.view.collidepoint(click):
+            self._click((click[0] - self.sheet.view.left, click[1] - self.sheet.view.top + self.sheet.offset))
         return False
 
     def draw(self) -> None:
-        complete = len(self.answers) == len(self._questions)
-        nagging = self._refused and not complete
-        body = self._sheet.draw(
-            self._texts.unanswered if nagging else self._texts.questionnaire_hint,
-            lit_button=0 if complete else None,
-            hint_colour=theme.ALERT if nagging else theme.SOFT_TEXT,
+        focused = self._questions[self._focus] if self._focus < len(self._questions) else None
+        reminder = focused.reminder if self._refused and focused and focused.value is None else None
+        body = self.sheet.draw(
+            reminder or self._texts.questionnaire_hint,
+            lit_button=0 if len(self.answers) == len(self._questions) else None,
+            hint_colour=theme.ALERT if reminder else theme.SOFT_TEXT,
         )
-        for index, question in enumerate(self._questions):
-            outline = theme.ALERT if nagging and question.value is None else theme.TEXT
-            question.draw(body, self._sheet.offset, outline if index == self._focus else None)
+        outline = theme.ALERT if reminder else theme.TEXT
+        for question in self._questions:
+            question.draw(body, self.sheet.offset, outline if question is focused else None)
 
     def _is_complete_or_show_gap(self) -> bool:
         gaps = [index for index, question in enumerate(self._questions) if question.value is None]
@@ -85,7 +84,7 @@ class _Form:
     def _move_focus(self, index: int) -> None:
         self._focus = max(0, min(index, len(self._questions)))
         for question in self._questions[self._focus : self._focus + 1]:
-            self._sheet.reveal(question.box.top, question.box.bottom)
+            self.sheet.reveal(question.box.top, question.box.bottom)
 
     def _click(self, position: tuple[int, int]) -> None:
         for index, question in enumerate(self._questions):

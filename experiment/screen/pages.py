@@ -33,9 +33,8 @@ class _TextPage:
             body.blit(block, (0, top))
             top += block.height + PARAGRAPH_GAP
 
-        events = self._window.page_events()
+        events = sheet.events()
         for event in events:
-            sheet.follow_wheel(event)
             sheet.scroll(SCROLL_STEP * SCROLL_KEYS.get(pressed_key(event) or 0, 0))
             if unread and (pressed_key(event) in ENTER_KEYS or sheet.clicked_button(event) is not None):
                 sheet.scroll(sheet.view.height - SCROLL_STEP)

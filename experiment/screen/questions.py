@@ -21,6 +21,7 @@ class Question(ABC):
 
     def __init__(self, window: Window, item: Item, top: int, answer_height: int) -> None:
         self.item = item
+        self.reminder = window.texts.unanswered
         self._lettering = window.lettering
         self._wording = window.lettering.paragraph(item.text, 21, INNER_WIDTH)
         self.box = pygame.Rect(0, top, BODY_WIDTH, self._wording.height + answer_height + 19)
@@ -45,10 +46,10 @@ class Question(ABC):
         if outline:
             pygame.draw.rect(body, outline, box, width=2, border_radius=10)
         body.blit(self._wording, (PADDING, box.top + 6))
-        self._draw_answer(body, offset)
+        self._draw_answer(body, offset, focused=outline is not None)
 
     @abstractmethod
-    def _draw_answer(self, body: pygame.Surface, offset: int) -> None: ...
+    def _draw_answer(self, body: pygame.Surface, offset: int, *, focused: bool) -> None: ...
 
 
 class LikertQuestion(Question):
@@ -90,7 +91,7 @@ class LikertQuestion(Question):
             if option.collidepoint(position):
                 self._point = point
 
-    def _draw_answer(self, body: pygame.Surface, offset: int) -> None:
+    def _draw_answer(self, body: pygame.Surface, offset: int, *, focused: bool) -> None:
         for point, (option, label) in enumerate(zip(self._options, self._labels, strict=True), 1):
             box, chosen = option.move(0, -offset), point == self._point
             pygame.draw.rect(body, theme.ACCENT if chosen else theme.RAISED, box, border_radius=8)
@@ -103,7 +104,7 @@ class LikertQuestion(Question):
 class NumberQuestion(Question):
     def __init__(self, window: Window, item: Item, top: int) -> None:
         super().__init__(window, item, top, answer_height=46)
-        self._range = fill(window.texts.number_range, min=item.min, max=item.max)
+        self.reminder = fill(window.texts.number_range, min=item.min, max=item.max)
         self._typed = ""
 
     @property
@@ -118,9 +119,10 @@ class NumberQuestion(Question):
             self._typed = self._typed[:-1]
         return False
 
-    def _draw_answer(self, body: pygame.Surface, offset: int) -> None:
+    def _draw_answer(self, body: pygame.Surface, offset: int, *, focused: bool) -> None:
         field = pygame.Rect(self._answer_box.left, self._answer_box.top - offset, 200, self._answer_box.height)
         pygame.draw.rect(body, theme.RAISED, field, border_radius=8)
         typed = self._lettering.write(body, self._typed, 24, bold=True, midleft=(field.left + 14, field.centery))
-        body.fill(theme.SOFT_TEXT, (typed.right + 2, field.top + 10, 2, field.height - 20))
-        self._lettering.write(body, self._range, 17, theme.SOFT_TEXT, midleft=(field.right + 18, field.centery))
+        if focused:
+            body.fill(theme.SOFT_TEXT, (typed.right + 2, field.top + 10, 2, field.height - 20))
+        self._lettering.write(body, self.reminder, 17, theme.SOFT_TEXT, midleft=(field.right + 18, field.centery))

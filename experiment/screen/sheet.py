@@ -1,14 +1,18 @@
 """The frame that pages and questionnaires share: a title, a body that scrolls, a hint and buttons."""
 
+from time import monotonic
+
 import pygame
 
 from experiment.screen import theme
-from experiment.screen.keyboard import click_position
+from experiment.screen.keyboard import ENTER_KEYS, click_position, pressed_key
 from experiment.screen.window import Window
 
 BODY_WIDTH = theme.WIDTH - 2 * theme.MARGIN
 FOOTER_TOP = theme.HEIGHT - 84
 SCROLL_STEP = 70
+# Without this, the second half of a double click or a double Enter would give consent or skip a page.
+SETTLING_SECONDS = 0.5
 
 
 class Sheet:
@@ -28,6 +32,15 @@ class Sheet:
         self._hint_width = max(200, right - theme.MARGIN)
         window.events()  # what was pressed before this page appeared was not meant for it
         window.name_screen(title)
+        self._settled_at = monotonic() + SETTLING_SECONDS
+
+    def events(self) -> list[pygame.Event]:
+        """Show the page, let the wheel scroll it, and return the input that is meant for it."""
+        events = self._window.page_events()
+        self.scroll(-SCROLL_STEP * sum(event.y for event in events if event.type == pygame.MOUSEWHEEL))
+        if monotonic() < self._settled_at:
+            return [event for event in events if not click_position(event) and pressed_key(event) not in ENTER_KEYS]
+        return events
 
     @property
     def more_below(self) -> bool:
@@ -35,10 +48,6 @@ class Sheet:
 
     def scroll(self, pixels: int) -> None:
         self.offset = max(0, min(self.offset + pixels, self.body_height - self.view.height))
-
-    def follow_wheel(self, event: pygame.Event) -> None:
-        if event.type == pygame.MOUSEWHEEL:
-            self.scroll(-event.y * SCROLL_STEP)
 
     def reveal(self, top: int, bottom: int) -> None:
         self.scroll(max(0, bottom - self.offset - self.view.height))
