@@ -15,6 +15,7 @@ title: Believable dynamic difficulty adjustment in a fighting game  # on the rep
 # The allocation and the opponents' chance come from this number. Choose your own before you start.
 seed: 2018
 
+# If you change these numbers, or how many games there are, change the participants' texts below to match.
 game:
   rounds: 3           # in a game; all are played
   round_seconds: 60   # a knock-out ends a round sooner
@@ -163,6 +164,7 @@ sessions:
 
 # An item is a Likert item on the questionnaire's scale, unless it has "type: number".
 # "reverse: true" turns a Likert item round when it is scored. A factor is the mean of its items.
+# Keep the quotes around texts: without them, a comma ends the text.
 questionnaires:
   about_you:
     title: About you
@@ -173,12 +175,12 @@ questionnaires:
     title: How was the game that you have just played?
     scale: [Strongly Disagree, Disagree, Neither, Agree, Strongly Agree]   # stored as 1 to 5
     items:
-      - {id: content, text: I felt it content}
-      - {id: enjoyable, text: I felt it enjoyable}
-      - {id: challenged, text: I felt it challenged}
-      - {id: stimulated, text: I felt it stimulated}
-      - {id: attack_believable, text: The opponent's attack skills were believable}
-      - {id: dodging_believable, text: The opponent's dodging skills were believable}
+      - {id: content, text: "I felt it content"}
+      - {id: enjoyable, text: "I felt it enjoyable"}
+      - {id: challenged, text: "I felt it challenged"}
+      - {id: stimulated, text: "I felt it stimulated"}
+      - {id: attack_believable, text: "The opponent's attack skills were believable"}
+      - {id: dodging_believable, text: "The opponent's dodging skills were believable"}
     factors:
       positive_affect:
         label: Positive Affect

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from studies import Scripted, attend, edit_study, query
+from studies import Scripted, attend, query
 
 from experiment.study.allocation import draw_groups
 
@@ -76,11 +76,3 @@ def test_allocate_takes_only_those_ready_and_never_redraws(sparlab, folder):
     second = query(folder, "SELECT * FROM allocations ORDER BY participant")
     pd.testing.assert_frame_equal(second.head(4), first)
     assert sorted(second.order_group.value_counts()) == [1, 2, 2]
-
-
-def test_changed_conditions_are_refused_once_someone_is_allocated(sparlab, folder):
-    attend(folder, "A", Scripted())
-    sparlab("allocate", folder)
-    edit_study(folder, lambda protocol: protocol.update(conditions=["eAI", "MctsAi", "BEAI"]))
-    assert "'conditions' have changed" in sparlab("allocate", folder, code=2).err
-    assert "'conditions' have changed" in sparlab("run", folder, "A", code=2).err

@@ -60,6 +60,11 @@ def test_nothing_is_overwritten(sparlab, refused, folder):
     assert "already exists" in refused("export", folder, "--out", folder / "tables")
 
 
+def test_a_missing_database_is_not_replaced_by_an_empty_one(refused, folder):
+    (folder / "data" / "study.sqlite").rename(folder / "data" / "moved.sqlite")
+    assert "is missing" in refused("report", folder)
+
+
 def test_wrong_names_and_paths(refused, folder):
     assert "Did you mean 'ishihara2018'" in refused("new", folder / "other", "--from", "ishihara2019")
     assert "not a study folder" in refused("status", folder / "data")

@@ -119,7 +119,7 @@ def test_simulated_data_stays_apart(sparlab, root):
     assert query(root / "study", "SELECT * FROM participants").empty
     assert "SIMULATED" in sparlab("status", root / "pilot").out
     assert "never mixes" in sparlab("run", root / "pilot", "--new", code=2).err
-    assert "another protocol, seed or size" in sparlab("simulate", root / "study", "--out", root / "pilot", code=2).err
+    assert "--participants 9 --seed 4" in sparlab("simulate", root / "study", "--out", root / "pilot", code=2).err
 
 
 def test_answers_follow_what_happened(root):

@@ -86,6 +86,7 @@ def test_words_that_old_yaml_took_for_booleans_stay_words():
         ("questionnaire: about_you", "questionnaire: about_me", "no questionnaire named 'about_me'"),
         ("items: [content, enjoyable]", "items: [content, enjoyed]", "no Likert item named 'enjoyed'"),
         ("{id: content,", "{id: age,", "'age' is already in use"),
+        ('"I felt it content"', "I felt calm, and content", "put quotes around that text"),
         ("min: 18", "min: 180", "above 'max'"),
         ("ideal: 3", "ideal: 7", "off the scale"),
         ("measures: [ahdtg,", "measures: [adhtg,", "Did you mean 'ahdtg'?"),
@@ -106,6 +107,11 @@ def test_a_mistake_is_reported_with_its_line_and_cure(old, new, message):
 def test_several_mistakes_are_reported_together():
     with pytest.raises(InputError, match=r"(?s)has 2 mistakes.*game\.rounds.*game\.max_hp"):
         parse_protocol(TEXT.replace("rounds: 3", "rounds: 0").replace("max_hp: 400", "max_hp: lots"))
+
+
+def test_the_first_session_cannot_be_the_allocated_one():
+    with pytest.raises(InputError, match="Put a session before it"):
+        parse_protocol(edited(TEXT, lambda protocol: protocol["sessions"].pop(0)))
 
 
 def test_consent_must_come_before_any_data():

@@ -5,6 +5,7 @@ import pytest
 from studies import Scripted, attend, edit_study, query, shorten, write_study
 
 from experiment.fight import builtin_character, replay_keys
+from experiment.session.participant import Left
 from experiment.session.runner import Ending
 
 COUNTED_FRAMES = """
@@ -94,6 +95,15 @@ def test_a_session_finishes_under_the_protocol_it_began_with(sparlab, folder):
     assert counted.game.tolist() == [1, 1, 2, 2, 3, 3]
     sparlab("report", folder)
     assert "differs from the present one in: game, sessions" in (folder / "report" / "index.html").read_text("utf-8")
+
+
+def test_leaving_on_the_closing_page_finishes_the_session(folder):
+    class Closing(Scripted):
+        def read(self, title, text, *, show_controls=False):
+            if title == "That is all for today":
+                raise Left
+
+    assert attend(folder, "A", Closing()) is Ending.FINISHED
 
 
 def test_whoever_declines_leaves_only_a_count(folder):

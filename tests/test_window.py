@@ -106,7 +106,7 @@ def test_a_session_survives_a_locked_database_leaving_and_a_kill(desktop, folder
     desktop.press("Escape")
     desktop.wait_for("Paused")
     desktop.press("ctrl+q")
-    assert "stopped before the end of Day 1" in desktop.finish()
+    assert "left during Day 1" in desktop.finish()
     assert {2, 33} <= set(pressed_in(folder, 1, 0))
 
     before = stored_frames()

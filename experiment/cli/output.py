@@ -45,5 +45,5 @@ def progress_bar() -> Progress:
 def prepare_game() -> None:
     from experiment.opponents import compile_kernels
 
-    print("Preparing the game. The first time, this takes about half a minute.", file=sys.stderr, flush=True)
+    print("Preparing the game (slow only the first time) ...", file=sys.stderr, flush=True)
     compile_kernels()

@@ -45,7 +45,7 @@ def _pilot(design: "Design", out: Path, participants: int, seed: int) -> None:
     from experiment.study.reporting import report_study
 
     study = open_pilot(design, out, Pilot(seed, participants))
-    say(f"SIMULATED DATA: {participants} simulated participants, stored in {out}.")
+    say(f"SIMULATED DATA: a pilot with n = {participants}, in {out}. If it is cut short, run it again to go on.")
     prepare_game()
     done = sum(one.finished_sessions for one in standings(study))
     with progress_bar() as progress:

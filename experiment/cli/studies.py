@@ -42,11 +42,12 @@ def check(
     folder: Folder,
     texts: Annotated[bool, typer.Option("--texts", help="Print the words that 'texts:' can replace.")] = False,
 ) -> None:
-    """Look for mistakes in the protocol, its character and its font."""
+    """Look for mistakes in the protocol, its character and its font, and for edits that break with stored data."""
     from experiment.screen.person import lettering_for
-    from experiment.study.design import PROTOCOL_FILE, Design, font_file
+    from experiment.study.design import PROTOCOL_FILE, font_file
+    from experiment.study.folder import open_study
 
-    protocol = Design.from_folder(folder).protocol
+    protocol = open_study(folder).protocol
     if texts:
         lines = (f"  {name}: {json.dumps(words, ensure_ascii=False)}" for name, words in protocol.texts)
         say("\n".join(["texts:", *lines]))
@@ -91,14 +92,14 @@ def run(
                 enrol(study, participant)
                 say(f"Enrolled {participant}. Note this ID: later sessions need it.")
             say(f"{participant}: {'resuming' if appointment.resumed else 'starting'} {name}.")
+            say(f"If it is cut short, go on with: sparlab run {as_argument(folder)} {participant}")
             ending = run_session(study.database, appointment, Person(window, design.character))
 
-    resume = f"sparlab run {as_argument(folder)} {participant}"
     say(
         {
             Ending.FINISHED: f"{participant} has finished {name}.",
             Ending.DECLINED: "Consent was declined. The ID has been removed, and only a count is kept.",
-            Ending.LEFT: f"{participant} stopped before the end of {name}. All so far is saved. To go on: {resume}",
+            Ending.LEFT: f"{participant} left during {name}. Rounds and confirmed answers are saved.",
         }[ending]
     )
 

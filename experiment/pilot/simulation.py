@@ -30,9 +30,11 @@ def open_pilot(design: Design, folder: Path, pilot: Pilot) -> Study:
                 f"{folder} is a study of people, and simulated data never mixes with theirs. Choose another --out."
             )
         earlier = Design.from_folder(folder)
-        if stored != pilot or earlier.protocol_text != text or earlier.character.numbers != design.character.numbers:
+        same_design = earlier.protocol_text == text and earlier.character.numbers == design.character.numbers
+        if stored != pilot or not same_design:
+            held = f"--participants {stored.participants} --seed {stored.seed}" if same_design else "another protocol"
             raise InputError(
-                f"{folder} holds a pilot with another protocol, seed or size, and nothing is overwritten. "
+                f"{folder} holds a pilot made with {held}, and nothing is overwritten. "
                 f"Choose another --out, or delete that folder."
             )
     else:

@@ -45,6 +45,8 @@ def mistakes_of_model(error: ValidationError, model: type[BaseModel], within: Pl
                 guess = suggest(str(place[-1]), known_keys)
                 is_guess = guess.startswith("Did you mean") and place[-1] not in known_keys
                 cure = guess if is_guess else "Remove it, or check its spelling and indentation."
+                if given is None and not is_guess:
+                    cure = "If it is part of a text with a comma, put quotes around that text; otherwise remove it."
                 message = f"There is no setting {place[-1]!r} here. {cure}"
             case "missing":
                 message = f"{place[-1]!r} is missing. Add it."
@@ -177,6 +179,10 @@ def _check_design(protocol: Protocol) -> Iterator[Mistake]:
     yield from _check_list(("analysis", "measures"), "measure of the conditions", protocol.analysis.measures, measures)
 
     number = protocol.allocation.skill_session
+    if first == 1:
+        cure = "Put a session before it, with games against a fixed opponent such as MctsAi."
+        yield Mistake(("sessions", 0), f"Orders are drawn by skill, so the first session cannot use them. {cure}")
+        return
     if number >= first or not protocol.sessions[number - 1].games_steps:
         yield Mistake(
             ("allocation", "skill_session"),

@@ -1,6 +1,6 @@
 """The one runner, for people and for simulated participants."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from enum import Enum, auto
 
 from experiment.fight import FRAMES_PER_SECOND, P2, Round, Setup
@@ -73,7 +73,9 @@ class _Runner:
                 self._recorder.finish_step(entry, questionnaire=name, answers=answers)
                 return
             case InstructionsStep() as page:
-                self._participant.read(page.title, page.text, show_controls=page.show_controls)
+                # Closing the window is as good a way as any to end a session's last page.
+                with suppress(Left) if entry is self._agenda[-1] else nullcontext():
+                    self._participant.read(page.title, page.text, show_controls=page.show_controls)
             case PracticeStep() as practice:
                 self._practise(entry, practice)
             case Game() as game:

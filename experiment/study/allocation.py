@@ -12,8 +12,8 @@ from experiment.errors import InputError
 from experiment.protocol.model import HP_DIFFERENCE
 from experiment.seeds import derive_seed
 from experiment.store import now, schema
+from experiment.study.continuity import ORDER_SEPARATOR
 from experiment.study.folder import Study
-from experiment.study.progress import ORDER_SEPARATOR
 from experiment.study.tables import read_stored, study_data
 
 ACCEPTABLE_DIFFERENCE_SD = 0.35
@@ -30,12 +30,6 @@ def allocate(study: Study) -> list[str]:
         raise InputError(f"Nobody has finished {name} yet, and orders are drawn by skill. Run {name} first.")
     orders = [ORDER_SEPARATOR.join(order) for order in protocol.orders]
     earlier = data.participants.dropna(subset="order")
-    if not set(zip(earlier["order_group"], earlier["order"], strict=True)) <= set(enumerate(orders, 1)):
-        raise InputError(
-            "The protocol's 'conditions' have changed since the first allocation. "
-            "Put them back as they were: an allocation is never redrawn."
-        )
-
     measures = pd.concat([people["skill"].rename(HP_DIFFERENCE), data.baseline.loc[people.index]], axis="columns")
     placed = {str(person): orders.index(order) for person, order in people["order"].dropna().items()}
     drawn = draw_groups(measures, placed, len(orders), derive_seed(protocol.seed, "allocation", len(earlier)))

@@ -1,6 +1,7 @@
 """CSV tables and their codebook."""
 
 import csv
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from analysis.findings import name_skill_groups
 from experiment.errors import InputError
 from experiment.protocol import Protocol
 from experiment.store import schema
+from experiment.study.design import Design
 from experiment.study.folder import Study
 from experiment.study.tables import read_stored, study_data
 
@@ -43,12 +45,13 @@ MEANINGS = {
     "order": "The conditions in the order allocated.",
     "skill": "Mean end-of-round HP in the skill session, participant minus opponent. Empty until it is finished.",
     "skill_group": "The k-means group on skill. Empty while there are too few participants.",
+    "consented": "True if consent was given on screen.",
     "simulated": "True if the row comes from a simulated participant, not a person.",
 }
 ROUND_KEY = ["participant", "session", "game", "round", "attempt"]
 FRAME_VALUES = [column.name for column in schema.frames.columns if column.name != "round_id"]
 COLUMNS = {
-    "participants": ["participant", "order", "skill", "skill_group", "order_group"],
+    "participants": ["participant", "order", "skill", "skill_group", "order_group", "consented"],
     "rounds": [
         *(*ROUND_KEY, "status", "opponent", "frames", "participant_hp", "opponent_hp", "ahdtg"),
         *("opponent_attacks", "opponent_misses", "late_frames"),
@@ -65,6 +68,7 @@ def export_study(study: Study, folder: Path) -> list[Path]:
             raise InputError(f"{path} already exists, and nothing is overwritten. Choose another folder for --out.")
     stored = read_stored(study)
     participants = study_data(study, stored).participants.assign(skill_group=None)
+    participants["consented"] = participants.index.isin(stored.steps.query("kind == 'consent'")["participant"])
     with suppress(NotComputable):
         participants["skill_group"] = name_skill_groups(participants["skill"], study.protocol.analysis.skill_groups)
 
@@ -80,7 +84,7 @@ def export_study(study: Study, folder: Path) -> list[Path]:
     }
     for name, table in tables.items():
         write_csv(table[COLUMNS[name]].assign(simulated=study.simulated), paths[name])
-    write_csv(_codebook(study.protocol), paths["codebook"])
+    write_csv(_codebook(study.protocol, stored.designs), paths["codebook"])
     return list(paths.values())
 
 
@@ -96,17 +100,25 @@ def _write_frames(study: Study, rounds: pd.DataFrame, path: Path) -> None:
             writer.writerows((*key, *row, study.simulated) for row in rows)
 
 
-def _codebook(protocol: Protocol) -> pd.DataFrame:
+def _codebook(protocol: Protocol, earlier: list[Design]) -> pd.DataFrame:
     rows = [
         (f"{table}.csv", column, "", MEANINGS[column])
         for table, columns in COLUMNS.items()
         for column in [*columns, "simulated"]
     ]
+    items = dict.fromkeys(_describe_items(protocol), "")
+    for design in earlier:
+        for described in _describe_items(design.protocol):
+            items.setdefault(described, "In an earlier version of the protocol: ")
+    rows += [("responses.csv", "item", item, version + meaning) for (item, meaning), version in items.items()]
+    return pd.DataFrame(rows, columns=["file", "column", "code", "meaning"])
+
+
+def _describe_items(protocol: Protocol) -> Iterator[tuple[str, str]]:
     for questionnaire in protocol.questionnaires.values():
         scale = "; ".join(f"{point} = {label}" for point, label in enumerate(questionnaire.scale, 1))
         for item in questionnaire.items:
             coding = scale if item.type == "likert" else f"a whole number from {item.min} to {item.max}"
             factors = [name for name, factor in questionnaire.factors.items() if item.id in factor.items]
             use = f" {'Reversed in' if item.reverse else 'Part of'}: {', '.join(factors)}." if factors else ""
-            rows.append(("responses.csv", "item", item.id, f"{item.text} ({coding}).{use}"))
-    return pd.DataFrame(rows, columns=["file", "column", "code", "meaning"])
+            yield item.id, f"{item.text} ({coding}).{use}"

@@ -6,6 +6,7 @@ from pathlib import Path
 from experiment.errors import InputError
 from experiment.protocol import Protocol
 from experiment.store import Database, Pilot
+from experiment.study.continuity import require_continuity
 from experiment.study.design import PROTOCOL_FILE, Design
 
 DATABASE_FILE = Path("data", "study.sqlite")
@@ -28,8 +29,16 @@ class Study:
 
 
 def open_study(folder: Path) -> Study:
-    design = Design.from_folder(folder)
-    return Study(folder, design, Database(folder / DATABASE_FILE))
+    """A folder that holds only a protocol is a study with no data yet."""
+    design, path = Design.from_folder(folder), folder / DATABASE_FILE
+    if not path.exists() and (any(path.parent.glob("*")) or (folder / REPORT_FOLDER).exists()):
+        raise InputError(
+            f"The study's database, {path}, is missing. Put it back; or, to start again with no data, "
+            f"move the '{DATABASE_FILE.parent}' and '{REPORT_FOLDER}' folders away."
+        )
+    database = Database(path)
+    require_continuity(design, database)
+    return Study(folder, design, database)
 
 
 def create_study(folder: Path, protocol_text: str, *, pilot: Pilot | None = None) -> None:

@@ -8,11 +8,10 @@ from sqlalchemy import select
 from experiment.errors import InputError
 from experiment.protocol.model import Session
 from experiment.store import schema
+from experiment.study.continuity import ORDER_SEPARATOR
 from experiment.study.design import Design
 from experiment.study.enrolment import enrolled_ids
 from experiment.study.folder import Study
-
-ORDER_SEPARATOR = ", "
 
 
 @dataclass(frozen=True)
@@ -126,11 +125,6 @@ def _order_for_session(study: Study, design: Design, participant: str, number: i
             f"Run 'sparlab allocate' on this study first."
         )
     order: list[str] = found[0].opponents.split(ORDER_SEPARATOR)
-    if set(order) != set(design.protocol.conditions):
-        raise InputError(
-            f"The protocol's 'conditions' have changed since {participant} was allocated. "
-            f"Put them back as they were: an allocation is never redrawn."
-        )
     return order
 
 

@@ -152,5 +152,6 @@ def _cautions(study: Study, stored: Stored) -> list[str]:
         return []
     return [
         f"Some sessions ran under a protocol that differs from the present one in: {', '.join(changed)}. "
-        f"This report pools them, and scores the answers as the present protocol says."
+        f"This report pools them, and scores the answers as the present protocol says: whoever was not asked "
+        f"every present item of a factor has no score on it."
     ]

@@ -1,0 +1,54 @@
+"""Editing the protocol after people have taken part."""
+
+import pandas as pd
+import pytest
+from studies import Scripted, attend, edit_study
+
+TRAINING = {"name": "Training", "steps": [{"step": "games", "against": "MctsAi", "questionnaire": "game_experience"}]}
+
+
+@pytest.fixture
+def finished(sparlab, folder):
+    attend(folder, "A", Scripted())
+    sparlab("allocate", folder)
+    attend(folder, "A", Scripted())
+    return folder
+
+
+def experience(protocol):
+    return protocol["questionnaires"]["game_experience"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda protocol: protocol["conditions"].append("MctsAi"), "Put back [eAI, TPOSAS, BEAI]"),
+        (lambda protocol: protocol["conditions"].reverse(), "Put back [eAI, TPOSAS, BEAI]"),
+        (lambda protocol: protocol["sessions"].insert(1, TRAINING), "Day 2 has been run as session 2"),
+        (
+            lambda protocol: protocol["sessions"].insert(0, TRAINING) or protocol["sessions"][1]["steps"].pop(0),
+            "Day 1 has been run",
+        ),
+        (lambda protocol: experience(protocol)["scale"].append("Utterly"), "answered as a scale of 5 points"),
+    ],
+    ids=["new condition", "new order", "session before day 2", "session before day 1", "longer scale"],
+)
+def test_an_edit_that_would_change_what_the_data_means_is_refused(sparlab, finished, edit, message):
+    edit_study(finished, edit)
+    for command in (["check"], ["run", "--new"], ["allocate"], ["report"]):
+        assert message in sparlab(command[0], finished, *command[1:], code=2).err
+
+
+def test_harmless_edits_are_allowed_and_the_codebook_keeps_the_old_wording(sparlab, finished):
+    def edit(protocol):
+        protocol["sessions"][0]["name"] = "First visit"
+        protocol["sessions"].append(TRAINING)
+        experience(protocol)["items"][0]["text"] = "I felt content"
+
+    edit_study(finished, edit)
+    assert "run Training" in sparlab("status", finished).out
+    sparlab("export", finished, "--out", finished / "tables")
+    now, then = pd.read_csv(finished / "tables" / "codebook.csv").query("code == 'content'").meaning
+    assert now.startswith("I felt content")
+    assert then.startswith("In an earlier version of the protocol: I felt it content")
+    assert pd.read_csv(finished / "tables" / "participants.csv").consented.tolist() == [True]
