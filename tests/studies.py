@@ -35,12 +35,12 @@ def edit_study(folder, *edits):
     path.write_text(edited(path.read_text(encoding="utf-8"), *edits), encoding="utf-8")
 
 
-def shorten(protocol, rounds=2, round_seconds=6):
+def shorten(protocol, rounds=2, round_seconds=6, practice_seconds=1):
     protocol["game"].update(rounds=rounds, round_seconds=round_seconds)
     for session in protocol["sessions"]:
         for step in session["steps"]:
             if step["step"] == "practice":
-                step["seconds"] = 1
+                step["seconds"] = practice_seconds
 
 
 def query(folder, sql, *parameters):

@@ -57,6 +57,10 @@ def test_parameters_and_variants_can_be_set():
     assert protocol.opponent("wide") == BUILT_IN["BEAI"].model_copy(update={"scale": 90})
 
 
+def test_a_section_whose_lines_are_all_commented_out_has_its_defaults():
+    assert parse_protocol(TEXT.replace("fullscreen: false", "# fullscreen: false") + "texts:\n") == PROTOCOL
+
+
 def test_keywords_may_be_in_any_letter_case():
     text = TEXT.replace("step: games", "step: Games").replace("type: number", "type: NUMBER")
     assert parse_protocol(text) == PROTOCOL

@@ -53,7 +53,7 @@ def pressed_in(folder, session, game):
 def test_a_person_goes_through_the_two_day_study(desktop, sparlab, tmp_path):
     folder = tmp_path / "格闘 study"
     sparlab("new", folder, "--from", "ishihara2018")
-    edit_study(folder, lambda protocol: shorten(protocol, rounds=1, round_seconds=2.5))
+    edit_study(folder, lambda protocol: shorten(protocol, rounds=1, round_seconds=3, practice_seconds=2))
 
     desktop.start("run", folder, "--new")
     begin_day_1(desktop)
@@ -81,7 +81,7 @@ def test_a_person_goes_through_the_two_day_study(desktop, sparlab, tmp_path):
 
     order = query(folder, "SELECT opponents FROM allocations").opponents[0].split(", ")
     games = query(folder, "SELECT opponent, status, frames FROM rounds WHERE game IS NOT NULL ORDER BY session, game")
-    assert games.to_numpy().tolist() == [[name, "complete", 150] for name in ["MctsAi"] * 3 + order]
+    assert games.to_numpy().tolist() == [[name, "complete", 180] for name in ["MctsAi"] * 3 + order]
     assert not [name for name in games.opponent if name in console + " ".join(desktop.titles_seen)]
     affect = pd.read_csv(folder / "report" / "results.csv").query("measure == 'positive_affect'")
     assert affect.set_index("condition").loc[order, "mean"].tolist() == [2, 4.5, 2]

@@ -60,7 +60,7 @@ def _parse_yaml(text: str, source: str | Path) -> Any:
             f"{source}, line {mark.line + 1}: {problem}{begun}. Indent with spaces, give each key once, "
             f"and put quotes around text that contains ': ' or starts with a symbol."
         ) from None
-    except (YAMLError, ValueError) as error:
+    except (YAMLError, ValueError, KeyError) as error:
         raise InputError(f"{source} is not valid YAML: {str(error).splitlines()[0]}. Retype that part.") from None
     if not isinstance(document, dict):
         raise InputError(f"{source} holds no settings. Start from the protocol that 'sparlab new' writes.")

@@ -139,6 +139,11 @@ class Protocol(Section):
     pilot: PilotAnswers = PilotAnswers()
     texts: Texts = Texts()
 
+    @field_validator("game", "display", "opponents", "questionnaires", "allocation", "pilot", "texts", mode="before")
+    @classmethod
+    def _accept_an_emptied_section(cls, section: object) -> object:
+        return {} if section is None else section
+
     def opponent(self, name: str) -> Settings:
         parameters = dict(self.opponents.get(name) or {})
         return with_parameters(BUILT_IN[parameters.pop("base", name)], parameters)
