@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.special import chdtrc
 
 from analysis.errors import NotComputable
+from analysis.rank_result import RankResult
 from analysis.ranks import Floats, Integers, doubled_ranks, finite_numbers
 from analysis.resampling import monte_carlo_p, reaches
 
@@ -17,13 +18,7 @@ MAX_EXACT_ASSIGNMENTS = 1_000_000
 
 
 @dataclass(frozen=True)
-class Kruskal:
-    n: int
-    statistic: float
-    df: int
-    p_asymptotic: float
-    p_exact: float | None
-    p_monte_carlo: float | None  # given when the exact count is out of reach
+class Kruskal(RankResult):
     epsilon_squared: float
 
 

@@ -1,6 +1,8 @@
 """Every number in a report, worked out once for the page, its figures and results.csv."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import pandas as pd
 
@@ -9,6 +11,7 @@ from analysis.errors import NotComputable
 from analysis.grouping import skill_groups
 from analysis.inputs import Measure, Plan, StudyData
 from analysis.pairwise import holm, signed_rank_pairs
+from analysis.rank_result import RankResult
 from analysis.within_subjects import friedman
 
 EVERYONE = "All"
@@ -91,12 +94,7 @@ def check_balance(plan: Plan, data: StudyData) -> list[BalanceCheck]:
             _order_name(number): values.reindex(order_groups.index[order_groups == number]).dropna()
             for number in sorted(set(order_groups))
         }
-        try:
-            result = kruskal(samples.values())
-            p_values = (result.p_asymptotic, result.p_exact, result.p_monte_carlo)
-            outcome = Outcome("kruskal", result.n, result.statistic, result.df, *p_values)
-        except NotComputable as reason:
-            outcome = Outcome("kruskal", sum(map(len, samples.values())), note=str(reason))
+        outcome = _outcome("kruskal", sum(map(len, samples.values())), partial(kruskal, samples.values()))
         checks.append(BalanceCheck(measure, {name: _summarise(one) for name, one in samples.items()}, outcome))
     return checks
 
@@ -166,13 +164,15 @@ def _test_conditions(scores: pd.DataFrame) -> Outcome:
         if n < 2 or pair.n_nonzero == 0:
             return Outcome("wilcoxon", n, note="The test needs two participants, and a difference to rank.")
         return Outcome("wilcoxon", n, pair.statistic, p_exact=pair.p_exact)
+    return _outcome("friedman", n, partial(friedman, scores.to_numpy()))
+
+
+def _outcome(test: str, n: int, compute: Callable[[], RankResult]) -> Outcome:
     try:
-        result = friedman(scores.to_numpy())
+        result = compute()
     except NotComputable as reason:
-        return Outcome("friedman", n, note=str(reason))
-    return Outcome(
-        "friedman", n, result.statistic, result.df, result.p_asymptotic, result.p_exact, result.p_monte_carlo
-    )
+        return Outcome(test, n, note=str(reason))
+    return Outcome(test, n, result.statistic, result.df, result.p_asymptotic, result.p_exact, result.p_monte_carlo)
 
 
 def _apply_holm(planned: list[MeasureFindings]) -> int:

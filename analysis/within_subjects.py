@@ -11,6 +11,7 @@ from scipy.special import chdtrc
 
 from analysis.errors import NotComputable
 from analysis.pairwise import Pair, signed_rank_pairs
+from analysis.rank_result import RankResult
 from analysis.ranks import Floats, Integers, doubled_ranks, finite_numbers
 from analysis.resampling import monte_carlo_p
 
@@ -20,13 +21,7 @@ MAX_EXACT_WORK = 10_000_000_000
 
 
 @dataclass(frozen=True)
-class Friedman:
-    n: int
-    statistic: float
-    df: int
-    p_asymptotic: float
-    p_exact: float | None
-    p_monte_carlo: float | None  # given when the exact count is out of reach
+class Friedman(RankResult):
     kendall_w: float
     table: Floats = field(repr=False, compare=False)
 

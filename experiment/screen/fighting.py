@@ -68,5 +68,5 @@ def play_bout(window: Window, bout: Bout, backdrop: pygame.Surface) -> None:
     window.name_screen(name)
     margin = live.hp(P1) - live.hp(P2)
     result = texts.won if margin > 0 else texts.lost if margin < 0 else texts.drawn
-    announce(result if bout.billing.rounds_in_game else "", RESULT_FRAMES)
+    announce("" if bout.billing.in_practice else result, RESULT_FRAMES)
     pygame.mouse.set_visible(True)

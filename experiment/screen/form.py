@@ -6,7 +6,7 @@ import pygame
 
 from experiment.protocol.model import Questionnaire
 from experiment.screen import theme
-from experiment.screen.keyboard import ENTER_KEYS, GAME_KEYS, click_position, pressed_key
+from experiment.screen.keyboard import GAME_KEYS, click_position, pressed_key
 from experiment.screen.questions import LikertQuestion, NumberQuestion, Question
 from experiment.screen.sheet import Sheet
 from experiment.screen.window import Window
@@ -52,7 +52,7 @@ class _Form:
         key = pressed_key(event)
         if key in GAME_KEYS and monotonic() < self._quiet_at:
             self._quiet_at = monotonic() + QUIET_SECONDS
-        elif key in ENTER_KEYS or self.sheet.clicked_button(event) is not None:
+        elif self.sheet.asks_to_go_on(event):
             return self._is_complete_or_show_gap()
         elif key in FOCUS_KEYS:
             self._move_focus(self._focus + FOCUS_KEYS[key])

@@ -19,7 +19,7 @@ MAX_ROUND_MARKS = 9
 
 
 def round_name(window: Window, bout: Bout) -> str:
-    if bout.billing.rounds_in_game is None:
+    if bout.billing.in_practice:
         return window.texts.practice
     return fill(window.texts.round, number=bout.billing.round)
 
@@ -35,7 +35,7 @@ class Hud:
         for side in (P1, P2):
             self._draw_side(side)
         frames_left = live.setup.frame_limit - live.frames_played
-        in_practice = self._bout.billing.rounds_in_game is None
+        in_practice = self._bout.billing.in_practice
         clock = minutes_and_seconds(frames_left) if in_practice else str(math.ceil(frames_left / FRAMES_PER_SECOND))
         middle = theme.WIDTH // 2
         window.lettering.write(window.canvas, clock, 46, bold=True, center=(middle, 52))

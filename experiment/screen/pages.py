@@ -36,7 +36,7 @@ class _TextPage:
         events = sheet.events()
         for event in events:
             sheet.scroll(SCROLL_STEP * SCROLL_KEYS.get(pressed_key(event) or 0, 0))
-            if unread and (pressed_key(event) in ENTER_KEYS or sheet.clicked_button(event) is not None):
+            if unread and sheet.asks_to_go_on(event):
                 sheet.scroll(sheet.view.height - SCROLL_STEP)
         return [] if unread else events
 
@@ -45,7 +45,7 @@ def show_page(window: Window, title: str, text: str, picture: pygame.Surface | N
     page = _TextPage(window, title, text, [window.texts.continue_button], picture)
     while True:
         for event in page.events(window.texts.continue_hint, lit_button=0):
-            if pressed_key(event) in ENTER_KEYS or page.sheet.clicked_button(event) is not None:
+            if page.sheet.asks_to_go_on(event):
                 return
 
 

@@ -54,8 +54,7 @@ class Person:
         return ask_questionnaire(self._window, questionnaire)
 
     def play(self, bout: Bout) -> None:
-        in_practice = bout.billing.rounds_in_game is None
-        fighting.play_bout(self._window, bout, self._practice_stage if in_practice else self._stage)
+        fighting.play_bout(self._window, bout, self._practice_stage if bout.billing.in_practice else self._stage)
 
     def wait_for_saving(self, writer: Writer) -> None:
         fighting.wait_for_saving(self._window, writer)

@@ -57,6 +57,9 @@ class Sheet:
         click = click_position(event)
         return next((i for i, (_, box) in enumerate(self._buttons) if click and box.collidepoint(click)), None)
 
+    def asks_to_go_on(self, event: pygame.Event) -> bool:
+        return pressed_key(event) in ENTER_KEYS or self.clicked_button(event) is not None
+
     def draw(self, hint: str, *, lit_button: int | None, hint_colour: theme.Colour = theme.SOFT_TEXT) -> pygame.Surface:
         """Draw the frame, and return the part of the canvas in which the body shows."""
         canvas, lettering = self._window.canvas, self._window.lettering

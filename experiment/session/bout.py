@@ -21,6 +21,10 @@ class Billing:
     session: int = 0
     step: int = 0
 
+    @property
+    def in_practice(self) -> bool:
+        return self.rounds_in_game is None
+
 
 @dataclass(frozen=True)
 class Saving:

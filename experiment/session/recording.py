@@ -13,7 +13,7 @@ from experiment.session.bout import Bout
 from experiment.store import Writer, now, schema
 from experiment.study.progress import Appointment
 
-# Frames go straight to the driver, which takes them ten times faster than through SQLAlchemy's statements.
+# Frames go straight to the driver, as tuples: a pilot writes millions of them.
 INSERT_FRAMES = f"INSERT INTO {schema.frames.name} VALUES ({', '.join('?' * len(schema.frames.columns))})"
 
 

@@ -21,6 +21,8 @@ COMPLETE = "complete"
 # A round is stored like this from its first frame, so a crash leaves nothing to put right.
 INTERRUPTED = "interrupted"
 
+ORDER_SEPARATOR = ", "  # between the names in allocations.opponents
+
 ROUND_KEY = ("participant", "session", "step", "round", "attempt")
 
 metadata = MetaData()

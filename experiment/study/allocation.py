@@ -12,7 +12,6 @@ from experiment.errors import InputError
 from experiment.protocol.model import HP_DIFFERENCE
 from experiment.seeds import derive_seed
 from experiment.store import now, schema
-from experiment.study.continuity import ORDER_SEPARATOR
 from experiment.study.folder import Study
 from experiment.study.tables import read_stored, study_data
 
@@ -28,7 +27,7 @@ def allocate(study: Study) -> list[str]:
     if people.empty:
         name = protocol.sessions[protocol.allocation.skill_session - 1].name
         raise InputError(f"Nobody has finished {name} yet, and orders are drawn by skill. Run {name} first.")
-    orders = [ORDER_SEPARATOR.join(order) for order in protocol.orders]
+    orders = [schema.ORDER_SEPARATOR.join(order) for order in protocol.orders]
     earlier = data.participants.dropna(subset="order")
     measures = pd.concat([people["skill"].rename(HP_DIFFERENCE), data.baseline.loc[people.index]], axis="columns")
     placed = {str(person): orders.index(order) for person, order in people["order"].dropna().items()}

@@ -10,8 +10,6 @@ from experiment.protocol.model import Session
 from experiment.store import Database, schema
 from experiment.study.design import PROTOCOL_FILE, Design
 
-ORDER_SEPARATOR = ", "
-
 
 def require_continuity(design: Design, database: Database) -> None:
     allocations, sessions = schema.allocations.c, schema.sessions.c
@@ -25,7 +23,9 @@ def require_continuity(design: Design, database: Database) -> None:
         versions = connection.execute(edited_since).all()
 
     protocol = design.protocol
-    breaks = list(_changed_conditions(protocol, {group: order.split(ORDER_SEPARATOR) for group, order in orders}))
+    breaks = list(
+        _changed_conditions(protocol, {group: order.split(schema.ORDER_SEPARATOR) for group, order in orders})
+    )
     for version in versions:
         earlier = Design.from_row(version).protocol
         breaks += _moved_sessions(earlier, protocol, [n for digest, n in begun if digest == version.digest])

@@ -8,7 +8,6 @@ from sqlalchemy import select
 from experiment.errors import InputError
 from experiment.protocol.model import Session
 from experiment.store import schema
-from experiment.study.continuity import ORDER_SEPARATOR
 from experiment.study.design import Design
 from experiment.study.enrolment import enrolled_ids
 from experiment.study.folder import Study
@@ -17,9 +16,9 @@ from experiment.study.folder import Study
 @dataclass(frozen=True)
 class Standing:
     participant: str
-    finished_sessions: int = 0
-    in_session: bool = False
-    allocated: bool = False
+    finished_sessions: int
+    in_session: bool
+    allocated: bool
 
 
 @dataclass(frozen=True)
@@ -124,7 +123,7 @@ def _order_for_session(study: Study, design: Design, participant: str, number: i
             f"{participant} has no order of opponents yet, and {session.name} needs one. "
             f"Run 'sparlab allocate' on this study first."
         )
-    order: list[str] = found[0].opponents.split(ORDER_SEPARATOR)
+    order: list[str] = found[0].opponents.split(schema.ORDER_SEPARATOR)
     return order
 
 
