@@ -14,8 +14,8 @@ def near(value):
 
 def test_1_ucb1():
     # ln 100 = 4.605170; 2 x that / 10 = 0.921034; its root is 0.959705; x 0.42 = 0.403076.
-    assert equations.ucb1(0.5, 10, 100, 0.42) == near(0.903076)
-    assert equations.ucb1(0.25, 1, 1, 3.0) == 0.25
+    assert equations.ucb1(0.5, equations.urge_to_explore(100, 0.42), equations.uncertainty(10)) == near(0.903076)
+    assert equations.ucb1(0.25, equations.urge_to_explore(1, 3.0), equations.uncertainty(1)) == 0.25
 
 
 def test_2_mean():

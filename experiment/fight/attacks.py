@@ -41,7 +41,7 @@ def _age_melee(fighter: Record, character: Record) -> None:
 
 
 @inlined
-def age_attacks(fight: Record) -> None:
+def _age_projectiles(fight: Record) -> None:
     kept = 0
     for index in range(fight.projectile_count):
         projectile = fight.projectiles[index]
@@ -55,5 +55,11 @@ def age_attacks(fight: Record) -> None:
                 fight.projectiles[kept] = projectile
             kept += 1
     fight.projectile_count = kept
+
+
+@inlined
+def age_attacks(fight: Record) -> None:
+    if fight.projectile_count:
+        _age_projectiles(fight)
     _age_melee(fight.fighters[P1], fight.characters[P1])
     _age_melee(fight.fighters[P2], fight.characters[P2])

@@ -89,7 +89,7 @@ def _settle(fighter: Record, melee_connected: bool, frame: int) -> None:
 
 
 @inlined
-def resolve_contacts(fight: Record) -> None:
+def _resolve_projectiles(fight: Record) -> None:
     kept = 0
     for index in range(fight.projectile_count):
         projectile = fight.projectiles[index]
@@ -99,6 +99,11 @@ def resolve_contacts(fight: Record) -> None:
             kept += 1
     fight.projectile_count = kept
 
+
+@inlined
+def resolve_contacts(fight: Record) -> None:
+    if fight.projectile_count:
+        _resolve_projectiles(fight)
     p1, p2 = fight.fighters[P1], fight.fighters[P2]
     p1_connected = p1.has_melee and _connects(fight, P1, p1.melee)
     p2_connected = p2.has_melee and _connects(fight, P2, p2.melee)

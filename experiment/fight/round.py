@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from experiment.compiled import Record, kernel, new_record, record
+from experiment.compiled import Record, boxed, kernel, new_record, record
 from experiment.fight.character import Character
 from experiment.fight.names import FRAMES_PER_SECOND, P1, P2
 from experiment.fight.rules import is_over, play_frame, take_places
@@ -51,15 +51,13 @@ class Round:
         self.frames_played = 0
         self.over = False
         self.has_control = [False, False]
-        # Numba takes an array from Python twenty times faster than it takes a record.
-        self._fight_in_array = self.fight.base
         self._log = np.zeros(setup.frame_limit, LOGGED_FRAME)
 
     def advance(self, p1_keys: int, p2_keys: int) -> None:
         """Play one frame."""
         if self.over:
             raise ValueError(f"The round ended after {self.frames_played} frames.")
-        self.over, *self.has_control = _play_and_log(self._fight_in_array, self._log, int(p1_keys), int(p2_keys))
+        self.over, *self.has_control = _play_and_log(boxed(self.fight), self._log, int(p1_keys), int(p2_keys))
         self.frames_played += 1
 
     @property

@@ -14,9 +14,21 @@ class Evaluation(IntEnum):
 
 
 @inlined
-def ucb1(mean: float, visits: int, family_visits: int, exploration: float) -> float:
+def urge_to_explore(family_visits: int, exploration: float) -> float:
+    """The factor of equation 1 that siblings share."""
+    return exploration * math.sqrt(2 * math.log(family_visits))
+
+
+@inlined
+def uncertainty(visits: int) -> float:
+    """The factor of equation 1 that changes only when the node is visited."""
+    return 1 / math.sqrt(visits)
+
+
+@inlined
+def ucb1(mean: float, urge: float, node_uncertainty: float) -> float:
     """Equation 1."""
-    return mean + exploration * math.sqrt(2 * math.log(family_visits)) / math.sqrt(visits)
+    return mean + urge * node_uncertainty
 
 
 @inlined
@@ -38,7 +50,7 @@ def evenness(own_hp: int, other_hp: int, scale: float) -> float:
 @inlined
 def normalised(mean: float, lowest: float, highest: float) -> float:
     """Equation 4. Equal means all give 0, which leaves the choice to exploration."""
-    return (mean - lowest) / (highest - lowest) if highest > lowest else 0.0
+    return (mean - lowest) * (1 / (highest - lowest) if highest > lowest else 0.0)
 
 
 @inlined

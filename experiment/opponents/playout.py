@@ -7,7 +7,7 @@ from experiment.fight import P1, P2
 from experiment.fight.actions import can_start, obey_keys
 from experiment.fight.commands import forget_keys
 from experiment.fight.rules import finish_frame, is_over
-from experiment.fight.state import copy_fight
+from experiment.fight.state import FIGHT, copy_fight
 from experiment.opponents.keystrokes import COMMAND_KEYS, COMMAND_LENGTHS
 
 MAX_PLAN_ACTIONS = 32
@@ -25,20 +25,20 @@ PLAN = record(
 )
 
 
-@kernel
-def _pass_frame(fight: Record) -> None:
-    finish_frame(fight)
+# Within one record, the compiler can tell that a write to a plan leaves the fight alone.
+LOOKAHEAD = record(plans=(PLAN, 2), fight=FIGHT)
 
 
 @kernel
-def roll_forward(snapshot: Record, estimate: Record, frames: int) -> None:
+def roll_forward(snapshots: np.ndarray, estimates: np.ndarray, frames: int) -> None:
     """Guess the present from a delayed snapshot: both fighters carry on with what they were doing."""
-    copy_fight(snapshot, estimate)
+    estimate = estimates[0]
+    copy_fight(snapshots[0], estimate)
     for side in range(2):
         forget_keys(estimate.fighters[side].history)
     for _ in range(frames):
         if not is_over(estimate):
-            _pass_frame(estimate)
+            finish_frame(estimate)
 
 
 @inlined
@@ -53,7 +53,7 @@ def _next_keys(plan: Record, fighter: Record, character: Record, finishes_comman
             return int(COMMAND_KEYS[plan.command, plan.command_facing, plan.command_frame])
         plan.command_length = 0
 
-    if plan.taken == plan.length:
+    if not (fighter.control or fighter.confirmed) or plan.taken == plan.length:
         return 0
     action = plan.actions[plan.taken]
     if not can_start(fighter, character, action):
@@ -70,12 +70,18 @@ def _next_keys(plan: Record, fighter: Record, character: Record, finishes_comman
 
 @inlined
 def _follow_plan(fight: Record, side: int, plan: Record, finishes_commands: bool) -> None:
-    obey_keys(fight, side, _next_keys(plan, fight.fighters[side], fight.characters[side], finishes_commands))
+    keys = _next_keys(plan, fight.fighters[side], fight.characters[side], finishes_commands)
+    if keys:
+        obey_keys(fight, side, keys)
+    else:
+        # Most frames have no keys, and with a constant 0 the compiler drops the reading of commands.
+        obey_keys(fight, side, 0)
 
 
 @kernel
-def play_out(fight: Record, p1_plan: Record, p2_plan: Record, frames: int, finishes_commands: bool) -> None:
+def play_out(lookahead: Record, frames: int, finishes_commands: bool) -> None:
     """Play both plans from their first action, for so many frames or until the round ends."""
+    fight, p1_plan, p2_plan = lookahead.fight, lookahead.plans[P1], lookahead.plans[P2]
     p1_plan.taken = p2_plan.taken = 0
     p1_plan.command_length = p2_plan.command_length = 0
     for _ in range(frames):

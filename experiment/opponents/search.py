@@ -1,17 +1,18 @@
 """The one Monte-Carlo tree search that all searching opponents share."""
 
 from dataclasses import dataclass
+from math import inf
 from time import perf_counter
 
 import numpy as np
 
-from experiment.compiled import Record, inlined, kernel, new_record, record
-from experiment.fight import P1, P2, Action, Setup
+from experiment.compiled import Record, boxed, inlined, kernel, new_record, record
+from experiment.fight import Action, Setup
 from experiment.fight.state import copy_fight
 from experiment.opponents.chance import STREAM, draw_below
 from experiment.opponents.choices import CHOICES, list_choices
 from experiment.opponents.equations import evaluate
-from experiment.opponents.playout import PLAN, play_out
+from experiment.opponents.playout import LOOKAHEAD, play_out
 from experiment.opponents.settings import MAX_PLAYOUTS, SearchSettings
 from experiment.opponents.tree import (
     FAMILY,
@@ -21,11 +22,15 @@ from experiment.opponents.tree import (
     add_family,
     add_score,
     clear,
+    most_visited,
     refresh_extremes,
     select,
 )
 
-PLAYOUTS_BETWEEN_CLOCK_READINGS = 25
+SMALLEST_BATCH = 20
+ROULETTE_SLOTS = 64  # one for each action, rounded up to a power of two
+ACTIONS = tuple(Action)
+NO_COUNTS = np.zeros(len(Action), np.int64)
 
 SETTINGS = record(
     evaluation=np.int32,
@@ -46,11 +51,11 @@ SEARCH = record(
     stream=STREAM,
     tree=TREE,
     choices=(CHOICES, 2),
-    plans=(PLAN, 2),
     # Running totals of the other side's action counts. All zero means uniformly random.
-    roulette=(np.int64, len(Action)),
+    roulette=(np.int32, ROULETTE_SLOTS),
     path_families=(np.int32, MAX_DEPTH),
     path_nodes=(np.int32, MAX_DEPTH),
+    lookahead=LOOKAHEAD,
 )
 
 
@@ -64,44 +69,51 @@ class Search:
     def __init__(self, settings: SearchSettings, setup: Setup, side: int, seed: int) -> None:
         self._milliseconds = settings.milliseconds
         self._max_playouts = settings.playouts if settings.milliseconds is None else MAX_PLAYOUTS
-        self._scratch = setup.new_fight()
         # Every family but the root's uses up `expand_after` playouts of the leaf that it grows from.
         self._families = np.zeros(1 + self._max_playouts // settings.expand_after, FAMILY)
-        self._search = new_record(SEARCH)
-        self._search.side = side
-        self._search.stream.position = seed
+        search = new_record(SEARCH)
+        search.side = side
+        search.stream.position = seed
+        search.lookahead.fight = setup.new_fight()
         for name, value in settings.for_kernels(setup.max_hp).items():
-            self._search.settings[name] = value
+            search.settings[name] = value
+        self._search = boxed(search)
 
-    def decide(self, position: Record, action_counts: np.ndarray | None = None) -> Decision:
-        """The most visited first action. Without counts, the other side is taken to act at random."""
+    def decide(self, position: Record, action_counts: np.ndarray | None = None, deadline: float = inf) -> Decision:
+        """The most visited first action. Without counts, the other side is taken to act at random.
+
+        A budget in milliseconds ends at the deadline, a reading of `perf_counter`, if that comes first.
+        """
         started = perf_counter()
-        self._search["roulette"] = 0 if action_counts is None else action_counts.cumsum()
-        _plant(self._search, self._families, position)
+        _plant(self._search, self._families, boxed(position), NO_COUNTS if action_counts is None else action_counts)
         if self._milliseconds is None:
-            _grow(self._search, self._families, position, self._scratch, self._max_playouts)
-        else:
-            self._grow_until(position, started + self._milliseconds / 1000)
-        root = self._families[0]
-        most_visited = root["visits"][: root["node_count"]].argmax()
-        return Decision(Action(root["actions"][most_visited]), int(root["total_visits"]))
+            action, playouts = _grow(self._search, self._families, boxed(position), self._max_playouts)
+            return Decision(ACTIONS[action], playouts)
 
-    def _grow_until(self, position: Record, deadline: float) -> None:
-        for _ in range(self._max_playouts // PLAYOUTS_BETWEEN_CLOCK_READINGS):
-            _grow(self._search, self._families, position, self._scratch, PLAYOUTS_BETWEEN_CLOCK_READINGS)
-            if perf_counter() >= deadline:
-                return
+        # A kernel cannot read the clock, and each return to Python may have to wait for the interpreter.
+        # So the clock is read seldom, after batches that are each sized to use half of the time left.
+        deadline, batch = min(deadline, started + self._milliseconds / 1000), SMALLEST_BATCH
+        while batch >= SMALLEST_BATCH:
+            action, playouts = _grow(self._search, self._families, boxed(position), batch)
+            now = perf_counter()
+            batch = min(int(playouts * (deadline - now) / (now - started) / 2), self._max_playouts - playouts)
+        return Decision(ACTIONS[action], playouts)
 
     @property
     def families(self) -> np.ndarray:
         """The last decision's tree, for inspection."""
-        return self._families[: self._search.tree.family_count]
+        return self._families[: self._search[0].tree.family_count]
 
 
 @kernel
-def _plant(search: Record, families: np.ndarray, position: Record) -> None:
+def _plant(searches: np.ndarray, families: np.ndarray, positions: np.ndarray, action_counts: np.ndarray) -> None:
+    search = searches[0]
+    total = 0
+    for action in range(ROULETTE_SLOTS):
+        total += action_counts[action] if action < len(action_counts) else 0
+        search.roulette[action] = total
     for side in range(2):
-        list_choices(search.choices[side], position, side)
+        list_choices(search.choices[side], positions[0], side)
     clear(search.tree)
     add_family(search.tree, families, 0, search.choices[search.side], search.stream)
 
@@ -116,7 +128,7 @@ def _descend(search: Record, families: np.ndarray) -> int:
         node = select(search.tree, family, depth, settings.exploration, settings.normalises)
         search.path_families[depth] = index
         search.path_nodes[depth] = node
-        search.plans[search.side].actions[depth] = family.actions[node]
+        search.lookahead.plans[search.side].actions[depth] = family.actions[node]
         depth += 1
         ripe = family.visits[node] >= settings.expand_after and depth < settings.max_depth
         if ripe and family.children[node] == NO_FAMILY:
@@ -136,14 +148,15 @@ def _draw_uniformly(search: Record, side: int) -> int:
 def _spin_roulette(search: Record) -> int:
     ticket = draw_below(search.stream, search.roulette[-1])
     action = 0
-    for index in range(len(search.roulette)):
-        action += search.roulette[index] <= ticket
+    # Bisection without branches, which chance would make the processor mispredict.
+    for step in (32, 16, 8, 4, 2, 1):
+        action += step * (search.roulette[action + step - 1] <= ticket)
     return action
 
 
 @inlined
 def _fill_plans(search: Record, path_length: int) -> None:
-    own, other = search.plans[search.side], search.plans[1 - search.side]
+    own, other = search.lookahead.plans[search.side], search.lookahead.plans[1 - search.side]
     other.length = search.settings.playout_actions
     own.length = max(path_length, other.length)
     for slot in range(path_length, own.length):
@@ -154,16 +167,20 @@ def _fill_plans(search: Record, path_length: int) -> None:
 
 
 @kernel
-def _grow(search: Record, families: np.ndarray, position: Record, scratch: Record, playouts: int) -> None:
-    settings = search.settings
+def _grow(searches: np.ndarray, families: np.ndarray, positions: np.ndarray, playouts: int) -> tuple[int, int]:
+    """Add playouts. Returns the most visited first action, and the playouts so far."""
+    search, position = searches[0], positions[0]
+    settings, fight = search.settings, search.lookahead.fight
     for _ in range(playouts):
         path_length = _descend(search, families)
         _fill_plans(search, path_length)
-        copy_fight(position, scratch)
-        play_out(scratch, search.plans[P1], search.plans[P2], settings.playout_frames, settings.finishes_commands)
-        score = evaluate(settings, position, scratch, search.side)
+        copy_fight(position, fight)
+        play_out(search.lookahead, settings.playout_frames, settings.finishes_commands)
+        score = evaluate(settings, position, fight, search.side)
         for depth in range(path_length):
             family = families[search.path_families[depth]]
             add_score(family, search.path_nodes[depth], score)
             if settings.normalises:
                 refresh_extremes(search.tree, families, family, depth)
+    root = families[0]
+    return root.actions[most_visited(root)], root.total_visits

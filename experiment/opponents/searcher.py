@@ -2,6 +2,7 @@
 
 from collections import deque
 
+from experiment.compiled import boxed
 from experiment.fight import Round
 from experiment.opponents.keystrokes import keys_for
 from experiment.opponents.player import Player
@@ -36,7 +37,7 @@ class Searcher(Player):
 
     def _decide(self, view: DelayedView) -> None:
         snapshot = view.snapshot()
-        roll_forward(snapshot, self._estimate, SNAPSHOT_DELAY_FRAMES)
+        roll_forward(boxed(snapshot), boxed(self._estimate), SNAPSHOT_DELAY_FRAMES)
         uses_habits = self._settings.opponent_model == "roulette"
         counts = self.habits.at_distance_of(self._estimate) if uses_habits else None
         decision = self._search.decide(self._estimate, counts)

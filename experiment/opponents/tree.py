@@ -10,13 +10,14 @@ import numpy as np
 from experiment.compiled import Record, inlined, record
 from experiment.opponents.chance import draw_below
 from experiment.opponents.choices import MAX_CHOICES
-from experiment.opponents.equations import normalised, ucb1, updated_mean
+from experiment.opponents.equations import normalised, ucb1, uncertainty, updated_mean, urge_to_explore
 
 MAX_DEPTH = 10
 NO_FAMILY = -1
 
 FAMILY = record(
     means=(np.float64, MAX_CHOICES),
+    uncertainties=(np.float64, MAX_CHOICES),
     visits=(np.int32, MAX_CHOICES),
     children=(np.int32, MAX_CHOICES),
     actions=(np.uint8, MAX_CHOICES),
@@ -68,13 +69,22 @@ def select(tree: Record, family: Record, depth: int, exploration: float, normali
     """The first node not yet tried, or else the one with the highest UCB1."""
     if family.total_visits < family.node_count:
         return int(family.total_visits)
-    lowest, highest = tree.lowest_mean[depth], tree.highest_mean[depth]
+    lowest, highest = (tree.lowest_mean[depth], tree.highest_mean[depth]) if normalises else (0.0, 1.0)
+    urge = urge_to_explore(family.total_visits, exploration)
     best, best_bound = 0, -math.inf
     for node in range(family.node_count):
-        mean = normalised(family.means[node], lowest, highest) if normalises else family.means[node]
-        bound = ucb1(mean, family.visits[node], family.total_visits, exploration)
+        bound = ucb1(normalised(family.means[node], lowest, highest), urge, family.uncertainties[node])
         if bound > best_bound:
             best, best_bound = node, bound
+    return best
+
+
+@inlined
+def most_visited(family: Record) -> int:
+    best = 0
+    for node in range(family.node_count):
+        if family.visits[node] > family.visits[best]:
+            best = node
     return best
 
 
@@ -83,6 +93,7 @@ def add_score(family: Record, node: int, score: float) -> None:
     family.total_visits += 1
     family.visits[node] += 1
     family.means[node] = updated_mean(family.means[node], family.visits[node], score)
+    family.uncertainties[node] = uncertainty(family.visits[node])
 
 
 @inlined

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from experiment.compiled import Record, kernel
+from experiment.compiled import Record, boxed, kernel
 from experiment.fight import P1, P2, Action, Round
 from experiment.fight.rules import play_frame
 from experiment.fight.state import centre
@@ -23,7 +23,7 @@ class Habits:
         self.counts = np.zeros((len(band_edges) + 1, len(Action)), np.int64)
 
     def at_distance_of(self, fight: Record) -> np.ndarray:
-        counts: np.ndarray = self.counts[_distance_band(fight, self.band_edges)]
+        counts: np.ndarray = self.counts[_distance_band(boxed(fight), self.band_edges)]
         return counts
 
 
@@ -50,11 +50,12 @@ class DelayedView:
 
     def _follow(self, frames: int) -> None:
         habits = self._habits
-        _follow_log(self._fight, self._live.log, frames, habits.side, habits.band_edges, habits.counts)
+        _follow_log(boxed(self._fight), self._live.log, frames, habits.side, habits.band_edges, habits.counts)
 
 
 @kernel
-def _distance_band(fight: Record, band_edges: np.ndarray) -> int:
+def _distance_band(fights: np.ndarray, band_edges: np.ndarray) -> int:
+    fight = fights[0]
     distance = abs(centre(fight.fighters[P1]) - centre(fight.fighters[P2]))
     band = 0
     while band < len(band_edges) and distance >= band_edges[band]:
@@ -64,11 +65,12 @@ def _distance_band(fight: Record, band_edges: np.ndarray) -> int:
 
 @kernel
 def _follow_log(
-    fight: Record, log: np.ndarray, frames: int, side: int, band_edges: np.ndarray, counts: np.ndarray
+    fights: np.ndarray, log: np.ndarray, frames: int, side: int, band_edges: np.ndarray, counts: np.ndarray
 ) -> None:
+    fight = fights[0]
     watched = fight.fighters[side]
     while fight.frame < frames:
-        band = _distance_band(fight, band_edges)
+        band = _distance_band(fights, band_edges)
         action_before = watched.action
         keys = log[fight.frame].keys
         play_frame(fight, keys[P1], keys[P2])
