@@ -24,13 +24,21 @@ game:
 
 display:
   fullscreen: false
+  sound: true
   # font: NotoSansJP-Regular.ttf   # a font file beside this file; Japanese, Chinese and Korean need one
+
+# Keys are named by their place on a US keyboard, and buttons by their place on an Xbox gamepad.
+# Each takes one name, or a list such as [Up, W].
+controls:
+  keyboard: {up: Up, down: Down, left: Left, right: Right, light: Z, heavy: X, ultimate: C}
+  gamepad: {light: A, heavy: B, ultimate: X}
+  allow_gamepad: true   # false keeps everyone on the keyboard
 
 # The opponents' parameters. The values here are the defaults, so any line can be left out.
 # "idle" (presses nothing) and "random" (presses keys at random) have none.
 opponents:
   MctsAi:                    # FightingICE's sample AI, which simply tries to win
-    playouts: 200
+    playouts: 100            # about what the original manages in a frame
     exploration: 3
     expand_after: 10
     max_depth: 2
@@ -79,9 +87,9 @@ conditions: [eAI, TPOSAS, BEAI]
 
 # "sparlab run" takes a participant through their next session. The kinds of step are:
 #   consent         title, text. Whoever declines leaves only a count.
-#   instructions    title, text; "show_controls: true" adds the keys and special moves
+#   instructions    title, text; "show_controls: true" adds the controls and the list of moves
 #   questionnaire   one of those defined further down
-#   practice        against, seconds. It is stored, and left out of the analysis.
+#   practice        against, seconds, energy (to start with: 300). It is stored, and left out of the analysis.
 #   games           one game against each opponent listed, each followed by the questionnaire, if any.
 #                   "allocated" stands for the conditions, in the participant's order.
 # After "text: >", lines are joined into paragraphs; leave an empty line between paragraphs.
@@ -115,7 +123,7 @@ sessions:
           Whoever has more health when the round ends wins it.
 
           You will first practise against an opponent that stands still. Then you will play three
-          games, with six questions after each. Esc pauses at any time.
+          games, with six questions after each. You can pause at any time.
 
       - step: practice
         against: idle
@@ -139,7 +147,7 @@ sessions:
           ends wins it.
 
           After some practice you will play one game against each of three computer opponents,
-          with six questions after each. Esc pauses at any time.
+          with six questions after each. You can pause at any time.
 
       - step: practice
         against: idle

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 from desktop import Desktop
+from devices import open_window
 from hypothesis import settings
 from studies import shorten, write_study
 
 from experiment.cli import main
+from experiment.fight import builtin_character, load_character
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -33,6 +35,25 @@ def desktop():
     screen = Desktop()
     yield screen
     screen.close()
+
+
+@pytest.fixture
+def headless(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")
+
+
+@pytest.fixture
+def window(headless):
+    with open_window() as opened:
+        yield opened
+
+
+@pytest.fixture(params=["Kai", "ZEN", "GARNET", "LUD"])
+def character(request):
+    if request.param == "Kai":
+        return builtin_character()
+    return load_character(request.getfixturevalue("shared") / "fightingice" / "characters" / request.param)
 
 
 @pytest.fixture(scope="session")

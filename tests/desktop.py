@@ -6,18 +6,19 @@ import sys
 import time
 
 PATIENCE_SECONDS = 120
+THE_WINDOW = ("search", "--onlyvisible", "--classname", ".")
 
 
 class Desktop:
     def __init__(self):
         self._server = subprocess.Popen(
-            ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"],
+            ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp", "-noreset"],
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             text=True,
         )
         display = f":{self._server.stdout.readline().strip()}"
-        self.environment = os.environ | {"DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
+        self.environment = os.environ | {"DISPLAY": display, "SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "none"}
         self.program = None
         self.titles_seen = set()
 
@@ -47,7 +48,7 @@ class Desktop:
         return subprocess.run(command, env=self.environment, capture_output=True, encoding="utf-8", check=False).stdout
 
     def title(self):
-        title = self.xdotool("search", "--onlyvisible", "--classname", ".", "getwindowname").strip()
+        title = self.xdotool(*THE_WINDOW, "getwindowname").strip()
         self.titles_seen.add(title)
         return title.removeprefix("sparlab: ")
 
@@ -70,4 +71,10 @@ class Desktop:
         self.xdotool("keydown", "--delay", 0, *keys, "sleep", seconds, "keyup", "--delay", 0, *keys)
 
     def click(self, x, y):
-        self.xdotool("mousemove", x, y, "sleep", 0.05, "click", 1)
+        self.xdotool(*THE_WINDOW, "mousemove", "--window", "%1", x, y, "sleep", 0.05, "click", 1)
+
+    def size(self):
+        return self.xdotool(*THE_WINDOW, "getwindowgeometry").split()[-1]
+
+    def use_layout(self, layout):
+        subprocess.run(["setxkbmap", layout], env=self.environment, check=True)

@@ -8,6 +8,7 @@ from random import Random
 import pandas as pd
 from ruamel.yaml import YAML
 
+from experiment.fight import Action, builtin_character, parse_character
 from experiment.protocol import bundled_protocol_text
 from experiment.session.participant import Left
 from experiment.session.runner import run_session
@@ -41,6 +42,16 @@ def shorten(protocol, rounds=2, round_seconds=6, practice_seconds=1):
         for step in session["steps"]:
             if step["step"] == "practice":
                 step["seconds"] = practice_seconds
+
+
+def altered_kai(**columns_by_action):
+    """Kai, with some cells of Motion.csv replaced."""
+    kai = builtin_character()
+    rows = [line.split(",") for line in kai.motions_text.splitlines()]
+    for action, cells in columns_by_action.items():
+        for column, value in cells.items():
+            rows[1 + Action[action]][rows[0].index(column)] = str(value)
+    return parse_character(kai.settings_text, "\n".join(map(",".join, rows)))
 
 
 def query(folder, sql, *parameters):

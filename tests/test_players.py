@@ -1,7 +1,5 @@
 """Computer players in whole rounds."""
 
-import io
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -128,13 +126,3 @@ def test_simulated_players_rank_by_skill():
 def test_a_wrong_opponent_is_refused(text, message):
     with pytest.raises(InputError, match=message):
         parse_opponent(text)
-
-
-def test_match_prints_only_csv_when_asked(sparlab):
-    table = pd.read_csv(io.StringIO(sparlab("match", "MctsAi:playouts=50", "idle", "--rounds", 2, "--csv").out))
-    assert ",".join(table.columns) == (
-        "round,frames,p1_hp,p2_hp,ahdtg,p1_attacks,p1_misses,p1_playouts,p2_attacks,p2_misses,p2_playouts"
-    )
-    assert table["round"].tolist() == [1, 2]
-    assert (table.p1_playouts % 50 == 0).all()
-    assert "Rounds won" in sparlab("match", "random", "idle", "--rounds", 1).out

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from studies import altered_kai
 
 from experiment.errors import InputError
-from experiment.fight import P1, P2, Action, Key, Round, Setup, builtin_character, parse_character, replay_keys
+from experiment.fight import P1, P2, Action, Key, Round, Setup, builtin_character, replay_keys
 
 KAI = builtin_character()
 KEYPAD = {1: 96, 2: 32, 3: 48, 4: 64, 5: 0, 6: 16, 7: 72, 8: 8, 9: 24}
@@ -26,15 +27,6 @@ def play(p1_keys, p2_keys=(), character=KAI, **options):
 def random_keys(seed, frames=1500):
     generator = np.random.default_rng(seed)
     return np.repeat(generator.integers(0, 128, (frames // 3, 2)), 3, axis=0)
-
-
-def changed(**columns_by_action):
-    """Kai, with some cells of Motion.csv replaced."""
-    rows = [line.split(",") for line in KAI.motions_text.splitlines()]
-    for action, cells in columns_by_action.items():
-        for column, value in cells.items():
-            rows[1 + Action[action]][rows[0].index(column)] = str(value)
-    return parse_character(KAI.settings_text, "\n".join(map(",".join, rows)))
 
 
 def test_a_jab_lands_after_its_start_up():
@@ -77,13 +69,13 @@ def test_a_round_ends_at_a_knock_out():
 
 
 def test_hundreds_of_projectiles_can_be_in_flight():
-    gun = changed(STAND_A={"length": 2, "startup": 1, "active": 900, "projectile_speed_forward": -1})
+    gun = altered_kai(STAND_A={"length": 2, "startup": 1, "active": 900, "projectile_speed_forward": -1})
     assert play([0, *[Key.A, 0] * 400], character=gun).projectiles.iloc[-1] == 400
 
 
 def test_a_character_that_could_overfill_the_projectile_pool_is_refused():
     with pytest.raises(InputError, match="over 1000 projectiles"):
-        changed(STAND_A={"startup": 1, "active": 5000, "projectile_speed_forward": 1})
+        altered_kai(STAND_A={"startup": 1, "active": 5000, "projectile_speed_forward": 1})
 
 
 def expected_attack(directions):
@@ -100,7 +92,7 @@ def expected_attack(directions):
     return held.get(directions[-1], Action.STAND_A)
 
 
-FREE_AND_STILL = changed(
+FREE_AND_STILL = altered_kai(
     **{action.name: {"start_energy": 0, "speed_forward": 0} for action in Action if action != Action.BACK_STEP},
     BACK_STEP={"control": "TRUE", "speed_forward": 0},
 )

@@ -62,6 +62,7 @@ def test_a_person_goes_through_the_two_day_study(desktop, sparlab, tmp_path):
     console = desktop.finish()
     (participant,) = query(folder, "SELECT participant FROM participants").participant
     assert f"{participant} has finished Day 1" in console
+    assert "This PC gives no sound" in console
 
     sparlab("allocate", folder)
     desktop.start("run", folder, participant)
@@ -102,6 +103,7 @@ def test_a_session_survives_a_locked_database_leaving_and_a_kill(desktop, folder
         desktop.wait_for("Waiting to save")
     turn_page(desktop, "Paused")
     desktop.wait_for("Practice, Fight!")
+    time.sleep(1.5)  # the call back to the fight
     desktop.hold("Down", "z")
     desktop.press("Escape")
     desktop.wait_for("Paused")
@@ -136,3 +138,33 @@ def test_declining_with_the_mouse_and_playing_for_fun_store_nobody(desktop, fold
     desktop.wait_for("Paused")
     desktop.press("ctrl+q")
     assert "Traceback" not in desktop.finish()
+
+
+def test_keys_go_by_place_on_a_german_keyboard_in_full_screen_and_replay_in_the_window(desktop, folder):
+    def edit(protocol):
+        protocol["display"]["fullscreen"] = True
+        protocol["controls"] = {"keyboard": {"right": "D", "light": "Z", "heavy": ["Space", "Semicolon"]}}
+        protocol["sessions"][0]["steps"] = [{"step": "games", "against": "idle", "questionnaire": "game_experience"}]
+        shorten(protocol, rounds=1, round_seconds=3)
+
+    edit_study(folder, edit)
+    desktop.use_layout("de")
+    desktop.start("run", folder, "007", "--new")
+    turn_page(desktop, "Game 1 of 1")
+    desktop.wait_for("Round 1, Fight!")
+    assert desktop.size() == "1920x1080"
+    # By X's key codes: the places of a US keyboard's D, Y, Z, semicolon and X.
+    for code in (40, 29, 52, 47, 53):
+        desktop.xdotool("key", "--delay", 0, code)
+        time.sleep(0.1)
+    desktop.read(QUESTIONS)
+    desktop.click(1575, 210)
+    desktop.press("Tab", *"11111", "Return")
+    desktop.finish()
+    assert pressed_in(folder, 1, 1) == [16, 1, 2]
+    assert query(folder, "SELECT value FROM answers WHERE item = 'content'").value.tolist() == ["5"]
+
+    desktop.start("replay", folder, "007")
+    desktop.wait_for("007, Session 1, game 1, round 1")
+    desktop.press("b", "space", "Right", "Up", "Escape")
+    assert "Every replay gives the stored HP" in desktop.finish()

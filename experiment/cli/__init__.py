@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from experiment.cli import games, pilots, studies
+from experiment.cli import games, pilots, replays, studies
 from experiment.errors import InputError
 
 BAD_INPUT = 2
@@ -27,6 +27,7 @@ for command in (
     studies.allocate,
     studies.report,
     studies.export,
+    replays.replay,
     games.match,
 ):
     app.command()(command)

@@ -5,12 +5,11 @@ import secrets
 import sys
 from contextlib import suppress
 from pathlib import Path
-from statistics import fmean
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from experiment.cli.output import prepare_game, print_table, progress_bar, say
+from experiment.cli.output import prepare_game, print_table, progress_bar
 
 if TYPE_CHECKING:
     from experiment.fight import Setup
@@ -27,12 +26,17 @@ def _setup(folder: Path | None) -> "Setup":
 
 
 def play(
-    opponent: Annotated[str, typer.Argument(help=OPPONENT_HELP)] = "BEAI", character: CharacterFolder = None
+    opponent: Annotated[str, typer.Argument(help=OPPONENT_HELP)] = "BEAI",
+    character: CharacterFolder = None,
+    fullscreen: Annotated[bool, typer.Option("--fullscreen", help="Fill the screen.")] = False,
+    sound: bool = True,
 ) -> None:
-    """Play a game at the keyboard. Nothing is stored."""
+    """Play a game with the keyboard or a gamepad. Nothing is stored."""
     from experiment.fight import P1, P2
     from experiment.opponents import new_player, parse_opponent
     from experiment.pilot.match import ROUNDS_IN_A_GAME
+    from experiment.protocol.controls import Controls
+    from experiment.protocol.model import Display
     from experiment.protocol.texts import Texts
     from experiment.screen.lettering import Lettering
     from experiment.screen.person import Person
@@ -44,7 +48,10 @@ def play(
     Window.require_display()
     prepare_game()
     results: list[tuple[int, int, int]] = []
-    with Window(Lettering(), Texts()) as window, suppress(Left):
+    with (
+        Window(Lettering(), Texts(), Display(fullscreen=fullscreen, sound=sound), Controls()) as window,
+        suppress(Left),
+    ):
         person = Person(window, setup.p1)
         introduction = f"You play three rounds against {opponent}. Esc pauses, and lets you leave."
         person.read("How to play", introduction, show_controls=True)
@@ -77,18 +84,7 @@ def match(
         writer = csv.DictWriter(sys.stdout, rows[0], lineterminator="\n")
         writer.writeheader()
         writer.writerows(rows)
-        return
+    else:
+        from experiment.cli.match_summary import print_summary
 
-    def mean(column: str) -> str:
-        return f"{fmean(row[column] for row in rows):,.1f}"
-
-    wins = [sum(row[f"{own}_hp"] > row[f"{other}_hp"] for row in rows) for own, other in (("p1", "p2"), ("p2", "p1"))]
-    by_side = {"hp": "HP left", "attacks": "Attacks", "misses": "Misses", "playouts": "Playouts"}
-    print_table(
-        ["", p1, p2],
-        [
-            ("Rounds won", *wins),
-            *((f"{label}, mean", mean(f"p1_{name}"), mean(f"p2_{name}")) for name, label in by_side.items()),
-        ],
-    )
-    say(f"A round lasted {mean('frames')} frames on average, with an AHDTG of {mean('ahdtg')}.")
+        print_summary(rows, p1, p2)

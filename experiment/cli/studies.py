@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The study folder.")]
 
 
-def _open(folder: Path) -> "Study":
+def open_marked(folder: Path) -> "Study":
+    """Open a study, and say so if its data is simulated."""
     from experiment.study.folder import open_study
 
     study = open_study(folder)
@@ -87,7 +88,10 @@ def run(
         lettering = lettering_for(design.protocol, font_file(study.protocol, folder))
         Window.require_display()
         prepare_game()
-        with Window(lettering, design.protocol.texts, fullscreen=study.protocol.display.fullscreen) as window:
+        display = study.protocol.display.model_copy(update={"sound": design.protocol.display.sound})
+        with Window(lettering, design.protocol.texts, display, design.protocol.controls) as window:
+            if window.speaker.problem:
+                say(f"This PC gives no sound ({window.speaker.problem}), so the session is silent.")
             if enrolling:
                 enrol(study, participant)
                 say(f"Enrolled {participant}. Note this ID: later sessions need it.")
@@ -108,7 +112,7 @@ def status(folder: Folder) -> None:
     """Show who is where, without revealing anyone's opponents."""
     from experiment.study.progress import next_step_in_words, standings
 
-    study = _open(folder)
+    study = open_marked(folder)
     people, sessions = standings(study), len(study.protocol.sessions)
     if not people:
         say(f"Nobody is enrolled yet. To enrol someone: sparlab run {as_argument(folder)} --new")
@@ -126,7 +130,7 @@ def allocate(folder: Folder) -> None:
     from experiment.study import allocation
     from experiment.study.tables import analysis_plan, read_stored, study_data
 
-    study = _open(folder)
+    study = open_marked(folder)
     allocated = allocation.allocate(study)
     data = study_data(study, read_stored(study))
     say(f"Allocated now: {len(allocated)}. Not yet ready for allocation: {data.participants['order'].isna().sum()}.")
@@ -152,12 +156,12 @@ def report(folder: Folder) -> None:
     """Write index.html and results.csv to DIR/report."""
     from experiment.study.reporting import report_study
 
-    say(f"Report: {report_study(_open(folder)).resolve()}")
+    say(f"Report: {report_study(open_marked(folder)).resolve()}")
 
 
 def export(folder: Folder, out: Annotated[Path, typer.Option(help="The folder for the tables.")]) -> None:
     """Write the data as CSV tables, with a codebook."""
     from experiment.study.export import export_study
 
-    for path in export_study(_open(folder), out):
+    for path in export_study(open_marked(folder), out):
         say(f"Wrote {path}")

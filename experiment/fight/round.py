@@ -22,6 +22,7 @@ class Setup:
     p2: Character
     max_hp: int = 400
     frame_limit: int = 60 * FRAMES_PER_SECOND
+    p1_energy: int = 0
 
     def new_fight(self) -> Record:
         fight = new_record(FIGHT)
@@ -29,6 +30,7 @@ class Setup:
         fight.characters[P2] = self.p2.numbers
         fight.frame_limit = self.frame_limit
         take_places(fight, self.max_hp)
+        fight.fighters[P1].energy = self.p1_energy
         return fight
 
 

@@ -1,5 +1,6 @@
 """What every computer player does, and the two that need no thought."""
 
+from math import inf
 from random import Random
 
 from experiment.fight import Round
@@ -10,6 +11,8 @@ class Player:
 
     # Spent on the last call of `keys`.
     playouts = 0
+    # When the next keys are due in real time, as a reading of `perf_counter`.
+    deadline = inf
 
     def __init__(self, side: int) -> None:
         self.side = side

@@ -40,7 +40,7 @@ class Searcher(Player):
         roll_forward(boxed(snapshot), boxed(self._estimate), SNAPSHOT_DELAY_FRAMES)
         uses_habits = self._settings.opponent_model == "roulette"
         counts = self.habits.at_distance_of(self._estimate) if uses_habits else None
-        decision = self._search.decide(self._estimate, counts)
+        decision = self._search.decide(self._estimate, counts, self.deadline)
         self.playouts = decision.playouts
         if self._settings.pauses_before_moves:
             self._pending.append(0)

@@ -41,7 +41,7 @@ class SearchSettings(Settings):
     pauses_before_moves: ClassVar[bool] = False
 
     playouts: int = Field(default=200, ge=1, le=MAX_PLAYOUTS)
-    milliseconds: float | None = Field(default=None, gt=0, le=100)
+    milliseconds: float | None = Field(default=None, gt=0, le=16.6)  # a decision must fit in a frame
     exploration: float = Field(default=0.42, ge=0)
     expand_after: int = Field(default=7, ge=1, le=MAX_PLAYOUTS)
     max_depth: int = Field(default=3, ge=1, le=MAX_DEPTH)
@@ -79,6 +79,8 @@ class MctsAiSettings(SearchSettings):
     normalises = False
     pauses_before_moves = True
 
+    # What the original manages in a frame. With 200, it dwells on moves that fall short of a fighter who stands still.
+    playouts: int = Field(default=100, ge=1, le=MAX_PLAYOUTS)
     exploration: float = Field(default=3, ge=0)
     expand_after: int = Field(default=10, ge=1, le=MAX_PLAYOUTS)
     max_depth: int = Field(default=2, ge=1, le=MAX_DEPTH)

@@ -4,8 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, field_validator
 
+from experiment.fight.names import MAX_ENERGY
 from experiment.opponents import BUILT_IN, Settings, with_parameters
 from experiment.opponents.settings import ANY_CASE
+from experiment.protocol.controls import Controls
 from experiment.protocol.parts import Label, Name, Section, Words
 from experiment.protocol.texts import Texts
 
@@ -23,6 +25,7 @@ class GameRules(Section):
 
 class Display(Section):
     fullscreen: bool = False
+    sound: bool = True
     font: str | None = None
 
 
@@ -70,6 +73,7 @@ class PracticeStep(Section):
     step: Literal["practice"]
     against: Name = "idle"
     seconds: float = Field(ge=1, le=3600)
+    energy: int = Field(default=MAX_ENERGY, ge=0, le=MAX_ENERGY)  # at the start, so that every move can be tried
 
 
 class GamesStep(Section):
@@ -130,6 +134,7 @@ class Protocol(Section):
     seed: int = Field(ge=0, lt=2**63)
     game: GameRules = GameRules()
     display: Display = Display()
+    controls: Controls = Controls()
     opponents: dict[Name, dict[str, Any] | None] = {}
     conditions: list[Name] = Field(min_length=2, max_length=12)
     sessions: list[Session] = Field(min_length=1, max_length=100)
@@ -139,7 +144,9 @@ class Protocol(Section):
     pilot: PilotAnswers = PilotAnswers()
     texts: Texts = Texts()
 
-    @field_validator("game", "display", "opponents", "questionnaires", "allocation", "pilot", "texts", mode="before")
+    @field_validator(
+        "game", "display", "controls", "opponents", "questionnaires", "allocation", "pilot", "texts", mode="before"
+    )
     @classmethod
     def _accept_an_emptied_section(cls, section: object) -> object:
         return {} if section is None else section

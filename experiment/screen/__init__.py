@@ -4,7 +4,11 @@ import os
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "sparlab")
-# Smooth scaling, for windows and screens that are not 1280 x 720.
-os.environ.setdefault("SDL_RENDER_SCALE_QUALITY", "linear")
 # SDL would turn a request to terminate into a click on the close button, which only pauses.
 os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
+# Otherwise Windows draws the window at 96 DPI and stretches it.
+os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
+# Frames follow our clock and not the display's, so it is the compositor that keeps them from tearing.
+os.environ.setdefault("SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR", "0")
+# Name buttons by their place on Nintendo's gamepads too.
+os.environ.setdefault("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0")

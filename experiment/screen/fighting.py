@@ -5,16 +5,21 @@ from concurrent.futures import ThreadPoolExecutor
 import pygame
 
 from experiment.fight import P1, P2
-from experiment.screen.hud import round_name
-from experiment.screen.pacing import Pacer
-from experiment.screen.scene import Scene
-from experiment.screen.window import Window, asks_for_pause
+from experiment.screen.arena.hud import round_name
+from experiment.screen.arena.move_list import MoveList
+from experiment.screen.arena.scene import Scene
+from experiment.screen.inputs import Signal
+from experiment.screen.pacing import punctual_interpreter
+from experiment.screen.sounds import Sound
+from experiment.screen.window import Window
 from experiment.session.bout import Bout
 from experiment.store import Writer
 
-INTRO_FRAMES = 70
-FIGHT_CALL_FRAMES = 25
-RESULT_FRAMES = 100
+# Together, the 70 frames that FightingICE waits before a round.
+ROUND_CALL_FRAMES, FIGHT_CALL_FRAMES = 42, 28
+ENDING_FRAMES, RESULT_FRAMES = 50, 80
+# Time for the hands to get back to the controls after a pause.
+RESUMING_FRAMES = 45
 MAX_UNSAVED_SECONDS = 1.0
 
 
@@ -24,49 +29,96 @@ def wait_for_saving(window: Window, writer: Writer) -> None:
         window.hold(window.texts.saving_title, message, until=lambda _: writer.wait(0))
 
 
-def play_bout(window: Window, bout: Bout, backdrop: pygame.Surface) -> None:
-    scene, pacer, texts, live = Scene(window, bout, backdrop), Pacer(), window.texts, bout.live
-
-    def start_frame() -> tuple[int, bool]:
-        """Wait for the frame's time. Returns the participant's keys, and whether the frame is late."""
-        late = pacer.wait()
-        paused = any(asks_for_pause(event) or event.type == pygame.WINDOWFOCUSLOST for event in window.events())
-        if bout.saving and bout.saving.writer.seconds_behind > MAX_UNSAVED_SECONDS:
-            wait_for_saving(window, bout.saving.writer)
-            paused = True  # so that play does not restart while nobody is ready
-        if paused:
-            bout.save()
-            window.pause()
-            pacer.restart()
-        return window.keyboard.take(), late
-
-    def announce(banner: str, frames: int) -> None:
-        for _ in range(frames):
-            start_frame()
-            scene.draw(banner)
-            window.show()
-
-    name = round_name(window, bout)
-    window.name_screen(name)
+def play_bout(window: Window, bout: Bout, checklist: MoveList | None = None) -> None:
     pygame.mouse.set_visible(False)
-    announce(name, INTRO_FRAMES - FIGHT_CALL_FRAMES)
-    announce(texts.fight, FIGHT_CALL_FRAMES)
+    try:
+        with punctual_interpreter():
+            _Showing(window, bout, checklist).run()
+    finally:
+        pygame.mouse.set_visible(True)
 
-    window.name_screen(f"{name}, {texts.fight}")
-    # The opponent thinks on another core while the frame is drawn and shown.
-    with ThreadPoolExecutor(max_workers=1) as thinker:
-        opponent_keys = thinker.submit(bout.opponent_keys)
-        while not live.over:
-            keys, late = start_frame()
-            bout.late_frames += late
-            bout.advance(keys, opponent_keys.result())
-            if not live.over:
-                opponent_keys = thinker.submit(bout.opponent_keys)
-            scene.draw()
-            window.show()
 
-    window.name_screen(name)
-    margin = live.hp(P1) - live.hp(P2)
-    result = texts.won if margin > 0 else texts.lost if margin < 0 else texts.drawn
-    announce("" if bout.billing.in_practice else result, RESULT_FRAMES)
-    pygame.mouse.set_visible(True)
+class _Showing:
+    def __init__(self, window: Window, bout: Bout, checklist: MoveList | None) -> None:
+        self._window, self._bout = window, bout
+        self._scene = Scene(window, bout.live, bout.billing, checklist=checklist)
+
+    def run(self) -> None:
+        window, texts, live = self._window, self._window.texts, self._bout.live
+        name = round_name(texts, self._bout.billing)
+        window.name_screen(name)
+        self._scene.draw()  # paints the backdrop, before the clock starts
+        window.pacer.restart()
+        self._announce(name, ROUND_CALL_FRAMES, Sound.ROUND)
+        self._announce(texts.fight, FIGHT_CALL_FRAMES, Sound.FIGHT)
+        window.name_screen(f"{name}, {texts.fight}")
+        self._fight()
+        window.name_screen(name)
+
+        if min(live.hp(P1), live.hp(P2)) == 0:
+            self._announce(texts.knock_out, ENDING_FRAMES, Sound.KNOCK_OUT)
+        else:
+            self._announce(texts.time_up, ENDING_FRAMES, Sound.TIME_UP)
+        if not self._bout.billing.in_practice:
+            margin = live.hp(P1) - live.hp(P2)
+            result, tune = (texts.won, Sound.WON) if margin > 0 else (texts.lost, Sound.LOST)
+            self._announce(result if margin else texts.drawn, RESULT_FRAMES, tune if margin else Sound.ROUND)
+
+    def _fight(self) -> None:
+        window, bout = self._window, self._bout
+        # The opponent thinks on another core while the frame is drawn and shown.
+        with ThreadPoolExecutor(max_workers=1) as thinker:
+            thinking = thinker.submit(bout.opponent_keys, window.pacer.next_due)
+            while not bout.live.over:
+                # First, so that the participant's keys are read at the last moment and a slow opponent counts as late.
+                opponent_keys = thinking.result()
+                bout.late_frames += window.pacer.wait()
+                while self._paused():
+                    self._call_back_to_the_fight()
+                bout.advance(window.inputs.take(), opponent_keys)
+                if not bout.live.over:
+                    thinking = thinker.submit(bout.opponent_keys, window.pacer.next_due)
+                self._move_on()
+                window.show()
+
+    def _announce(self, words: str, frames: int, sound: Sound) -> None:
+        self._window.speaker.play(sound)
+        for age in range(frames):
+            self._window.pacer.wait()
+            self._paused()
+            self._window.inputs.take()
+            self._move_on()
+            self._scene.draw_banner(words, age)
+            self._window.show()
+
+    def _call_back_to_the_fight(self) -> None:
+        age = 0
+        while age < RESUMING_FRAMES:
+            self._window.inputs.take()
+            self._scene.draw()
+            self._scene.draw_banner(self._window.texts.fight, age)
+            self._window.show()
+            self._window.pacer.wait()
+            age = 0 if self._paused() else age + 1
+
+    def _move_on(self) -> None:
+        for sound in self._scene.follow():
+            self._window.speaker.play(sound)
+        self._scene.draw()
+
+    def _paused(self) -> bool:
+        """Take in the input. If it asks for a pause, or saving lags, return True once that is over."""
+        window, saving = self._window, self._bout.saving
+        causes = [press.signal for press in window.presses() if press.signal not in (None, Signal.LEAVE)]
+        lagging = saving is not None and saving.writer.seconds_behind > MAX_UNSAVED_SECONDS
+        if not causes and not lagging:
+            return False
+        self._bout.save()
+        self._scene.draw()
+        if saving and lagging:
+            wait_for_saving(window, saving.writer)
+            self._scene.draw()
+        # Also after waiting to save, so that play does not restart while nobody is ready.
+        window.pause(causes[0] if causes else None)
+        window.pacer.restart()
+        return True

@@ -1,7 +1,8 @@
-"""Fonts, line breaking and drawing text."""
+"""Fonts and line breaking. Text is measured at one size, so that it breaks alike on every screen."""
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,14 +11,30 @@ import pygame
 import pygame.freetype
 
 from experiment.errors import InputError
-from experiment.screen.theme import TEXT, Colour
+from experiment.screen.theme import Colour
 
 # Matplotlib brings DejaVu to every machine, so all stations show the same letters.
 _DEJAVU = Path(matplotlib.get_data_path(), "fonts", "ttf")
+_MEASURING_SIZE = 200
 
 # A line may break after a space or a Japanese or Chinese character, but not before closing punctuation.
 _IDEOGRAPH = "\u3000-\u9fff\uff00-\uffef"
 _UNBREAKABLE = re.compile(rf"[「『（]*(?:[{_IDEOGRAPH}]|[^ {_IDEOGRAPH}]+)[、。，．！？）」』ー]* *| +")
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    lines: list[str]
+    size: int
+    bold: bool
+
+    @property
+    def pitch(self) -> int:
+        return round(self.size * 1.4)
+
+    @property
+    def height(self) -> int:
+        return self.pitch * len(self.lines)
 
 
 class Lettering:
@@ -33,8 +50,9 @@ class Lettering:
                 f"Cannot read the font {self._regular}. Under 'display: font:' in the protocol, "
                 f"name a .ttf, .otf or .ttc file in the study folder."
             ) from None
-        self._font = lru_cache(maxsize=None)(self._load)
+        self._font = lru_cache(maxsize=64)(self._load)
         self.render = lru_cache(maxsize=512)(self._render)
+        self.width = lru_cache(maxsize=512)(self._width)
 
     def require_glyphs(self, texts: Iterable[str]) -> None:
         characters = sorted({character for text in texts for character in text if not character.isspace()})
@@ -45,52 +63,23 @@ class Lettering:
                 f"Put a font that has them in the study folder, and name it under 'display: font:' in the protocol."
             )
 
-    def wrap(self, text: str, size: int, width: int, *, bold: bool = False) -> list[str]:
-        font = self._font(size, bold)
+    def paragraph(self, text: str, size: int, width: float, *, bold: bool = False) -> Paragraph:
+        def fits(line: str) -> bool:
+            return self.width(line.rstrip(), size, bold) <= width
+
         lines = [""]
         for word in _UNBREAKABLE.findall(" ".join(filter(None, re.split(r"[ \t\n]", text)))):
-            for piece in [word] if font.size(word.rstrip())[0] <= width else word:
-                if lines[-1] and font.size((lines[-1] + piece).rstrip())[0] > width:
+            for piece in [word] if fits(word) else word:
+                if lines[-1] and not fits(lines[-1] + piece):
                     lines.append("")
                 lines[-1] += piece
-        return [line.rstrip() for line in lines]
+        return Paragraph([line.rstrip() for line in lines], size, bold)
 
-    def paragraph(
-        self,
-        text: str,
-        size: int,
-        width: int,
-        colour: Colour = TEXT,
-        *,
-        bold: bool = False,
-        centred: bool = False,
-    ) -> pygame.Surface:
-        lines, pitch = self.wrap(text, size, width, bold=bold), round(size * 1.4)
-        block = pygame.Surface((width, pitch * len(lines)), pygame.SRCALPHA)
-        for index, line in enumerate(lines):
-            image = self.render(line, size, colour, bold)
-            left = (width - image.width) // 2 if centred else 0
-            block.blit(image, image.get_rect(left=left, centery=index * pitch + pitch // 2))
-        return block
+    def _load(self, pixels: int, bold: bool) -> pygame.font.Font:
+        return pygame.font.Font(self._bold if bold else self._regular, pixels)
 
-    def write(
-        self,
-        target: pygame.Surface,
-        text: str,
-        size: int,
-        colour: Colour = TEXT,
-        *,
-        bold: bool = False,
-        **anchor: tuple[float, float],
-    ) -> pygame.Rect:
-        """One line, placed by an attribute of its rectangle, such as `center=(x, y)`."""
-        image = self.render(text, size, colour, bold)
-        place = image.get_rect(**anchor)
-        target.blit(image, place)
-        return place
+    def _width(self, text: str, size: float, bold: bool) -> float:
+        return self._font(_MEASURING_SIZE, bold).size(text)[0] * size / _MEASURING_SIZE
 
-    def _load(self, size: int, bold: bool) -> pygame.font.Font:
-        return pygame.font.Font(self._bold if bold else self._regular, size)
-
-    def _render(self, text: str, size: int, colour: Colour, bold: bool) -> pygame.Surface:
-        return self._font(size, bold).render(text, True, colour)
+    def _render(self, text: str, pixels: int, colour: Colour, bold: bool) -> pygame.Surface:
+        return self._font(pixels, bold).render(text, True, colour)

@@ -2,7 +2,8 @@
 
 import pygame
 
-from experiment.screen.keyboard import ENTER_KEYS, pressed_key
+from experiment.screen.arena.move_list import MoveList
+from experiment.screen.inputs import ENTER, Press
 from experiment.screen.sheet import BODY_WIDTH, SCROLL_STEP, Sheet
 from experiment.screen.window import Window
 
@@ -13,40 +14,43 @@ SCROLL_KEYS = {pygame.KSCAN_UP: -1, pygame.KSCAN_DOWN: 1, pygame.KSCAN_PAGEUP: -
 
 class _TextPage:
     def __init__(
-        self, window: Window, title: str, text: str, buttons: list[str], picture: pygame.Surface | None = None
+        self, window: Window, title: str, text: str, buttons: list[str], moves: MoveList | None = None
     ) -> None:
         self.sheet = Sheet(window, title, buttons)
         self._window = window
-        self._blocks = [
+        self._moves = moves
+        self._paragraphs = [
             window.lettering.paragraph(line, TEXT_SIZE, BODY_WIDTH) for line in text.splitlines() if line.strip()
         ]
-        self._blocks += [picture] if picture else []
-        self.sheet.body_height = sum(block.height + PARAGRAPH_GAP for block in self._blocks)
+        self.sheet.body_height = sum(one.height + PARAGRAPH_GAP for one in self._paragraphs)
+        self.sheet.body_height += moves.height + PARAGRAPH_GAP if moves else 0
 
-    def events(self, hint: str, lit_button: int | None) -> list[pygame.Event]:
+    def presses(self, hint: str, lit_button: int | None) -> list[Press]:
         """Show the page and let it scroll. The buttons work only once its end has been reached."""
-        sheet = self.sheet
+        sheet, window = self.sheet, self._window
         unread = sheet.more_below
-        body = sheet.draw(self._window.texts.scroll_hint if unread else hint, lit_button=None if unread else lit_button)
-        top = PARAGRAPH_GAP // 2 - sheet.offset
-        for block in self._blocks:
-            body.blit(block, (0, top))
-            top += block.height + PARAGRAPH_GAP
+        hint, lit_button = (window.texts.scroll_hint, None) if unread else (hint, lit_button)
+        with sheet.drawing(hint, lit_button=lit_button) as (left, body_top):
+            top = body_top + PARAGRAPH_GAP / 2
+            for paragraph in self._paragraphs:
+                window.canvas.write_lines(paragraph, left, top)
+                top += paragraph.height + PARAGRAPH_GAP
+            if self._moves:
+                self._moves.draw(top + 4)
 
-        events = sheet.events()
-        for event in events:
-            sheet.scroll(SCROLL_STEP * SCROLL_KEYS.get(pressed_key(event) or 0, 0))
-            if unread and sheet.asks_to_go_on(event):
+        presses = sheet.presses()
+        for press in presses:
+            sheet.scroll(SCROLL_STEP * SCROLL_KEYS.get(press.key or 0, 0))
+            if unread and sheet.asks_to_go_on(press):
                 sheet.scroll(sheet.view.height - SCROLL_STEP)
-        return [] if unread else events
+        return [] if unread else presses
 
 
-def show_page(window: Window, title: str, text: str, picture: pygame.Surface | None = None) -> None:
-    page = _TextPage(window, title, text, [window.texts.continue_button], picture)
+def show_page(window: Window, title: str, text: str, moves: MoveList | None = None) -> None:
+    page = _TextPage(window, title, text, [window.texts.continue_button], moves)
     while True:
-        for event in page.events(window.texts.continue_hint, lit_button=0):
-            if page.sheet.asks_to_go_on(event):
-                return
+        if any(map(page.sheet.asks_to_go_on, page.presses(window.texts.continue_hint, lit_button=0))):
+            return
 
 
 def ask_consent(window: Window, title: str, text: str) -> bool:
@@ -55,11 +59,10 @@ def ask_consent(window: Window, title: str, text: str) -> bool:
     page = _TextPage(window, title, text, [window.texts.decline, window.texts.agree])
     chosen: int | None = None
     while True:
-        for event in page.events(window.texts.consent_hint, lit_button=chosen):
-            key = pressed_key(event)
-            if (clicked := page.sheet.clicked_button(event)) is not None:
+        for press in page.presses(window.texts.consent_hint, lit_button=chosen):
+            if (clicked := page.sheet.clicked_button(press)) is not None:
                 return clicked == agree
-            if key in ENTER_KEYS and chosen is not None:
+            if press.key == ENTER and chosen is not None:
                 return chosen == agree
-            if key in (pygame.KSCAN_LEFT, pygame.KSCAN_RIGHT):
-                chosen = agree if key == pygame.KSCAN_RIGHT else decline
+            if press.key in (pygame.KSCAN_LEFT, pygame.KSCAN_RIGHT):
+                chosen = agree if press.key == pygame.KSCAN_RIGHT else decline

@@ -6,12 +6,11 @@ from pathlib import Path
 from experiment.fight import Character
 from experiment.protocol import Protocol
 from experiment.protocol.model import ConsentStep, InstructionsStep, Questionnaire
-from experiment.screen import fighting, theme
-from experiment.screen.controls import controls_card
+from experiment.screen import fighting
+from experiment.screen.arena.move_list import MoveList
 from experiment.screen.form import ask_questionnaire
 from experiment.screen.lettering import Lettering
 from experiment.screen.pages import ask_consent, show_page
-from experiment.screen.stage import paint_stage
 from experiment.screen.window import Window
 from experiment.session.bout import Bout
 from experiment.session.participant import Occasion
@@ -38,23 +37,19 @@ def lettering_for(protocol: Protocol, font_file: Path | None) -> Lettering:
 class Person:
     def __init__(self, window: Window, character: Character) -> None:
         self._window = window
-        self._controls = controls_card(window.lettering, window.texts, character)
-        self._stage = paint_stage()
-        self._practice_stage = self._stage.copy()
-        reminder = controls_card(window.lettering, window.texts, character, scale=0.72)
-        self._practice_stage.blit(reminder, reminder.get_rect(midtop=(theme.WIDTH // 2, 116)))
+        self._moves = MoveList(window, character)
 
     def consents(self, title: str, text: str) -> bool:
         return ask_consent(self._window, title, text)
 
     def read(self, title: str, text: str, *, show_controls: bool = False) -> None:
-        show_page(self._window, title, text, self._controls if show_controls else None)
+        show_page(self._window, title, text, self._moves if show_controls else None)
 
     def answer(self, questionnaire: Questionnaire, occasion: Occasion) -> dict[str, int]:
         return ask_questionnaire(self._window, questionnaire)
 
     def play(self, bout: Bout) -> None:
-        fighting.play_bout(self._window, bout, self._practice_stage if bout.billing.in_practice else self._stage)
+        fighting.play_bout(self._window, bout, self._moves if bout.billing.in_practice else None)
 
     def wait_for_saving(self, writer: Writer) -> None:
         fighting.wait_for_saving(self._window, writer)

@@ -1,9 +1,12 @@
-"""Sizes and colours. Everything is drawn at one size, and scaled to the window."""
+"""Sizes and colours. Places are given on a screen of 1280 x 720, whatever the window's pixels."""
+
+from functools import lru_cache
 
 WIDTH, HEIGHT = 1280, 720
 MARGIN = 120
 
-Colour = tuple[int, int, int]
+# Red, green, blue and, if there is a fourth number, opacity; each from 0 to 255.
+Colour = tuple[int, ...]
 
 BACKGROUND = (19, 24, 36)
 PANEL = (31, 39, 56)
@@ -13,11 +16,18 @@ TEXT = (238, 242, 248)
 SOFT_TEXT = (160, 173, 196)
 ACCENT = (255, 205, 84)
 ALERT = (255, 133, 118)
+ENERGY = (120, 224, 200)
+WHITE = (255, 255, 255)
 
 # Blue and orange stay apart with every common kind of colour blindness.
-SIDE_COLOURS = ((74, 154, 245), (240, 126, 48))
+SIDE_COLOURS = ((66, 146, 244), (246, 128, 40))
 
 
+@lru_cache(maxsize=1024)
 def mix(first: Colour, second: Colour, share: float) -> Colour:
-    red, green, blue = (round(one + (other - one) * share) for one, other in zip(first, second, strict=True))
-    return red, green, blue
+    return tuple(round(one + (other - one) * share) for one, other in zip(first, second, strict=True))
+
+
+def faded(colour: Colour, opacity: float) -> Colour:
+    # In a few steps only, because the canvas keeps a pen for each colour.
+    return (*colour[:3], 15 * round(17 * min(1.0, max(0.0, opacity))))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import inf
 from time import monotonic
 
 from experiment.fight import Round, Setup
@@ -43,8 +44,9 @@ class Bout:
         self._save_at = monotonic() + SAVE_EVERY_SECONDS
         opponent.start_round(self.live, seed)
 
-    def opponent_keys(self) -> int:
+    def opponent_keys(self, deadline: float = inf) -> int:
         """Ask once before each frame. This only reads the round, so it may run while the frame is drawn."""
+        self._opponent.deadline = deadline
         return self._opponent.keys()
 
     def advance(self, participant_keys: int, opponent_keys: int) -> None:

@@ -85,19 +85,16 @@ class _Runner:
     def _practise(self, entry: Entry, practice: PracticeStep) -> None:
         """One long round. A knock-out starts another, for the time that is left."""
 
-        def frames_left() -> int:
-            played = sum(one.frames for one in self._rounds_of(entry.number))
-            return round(practice.seconds * FRAMES_PER_SECOND) - played
+        def remainder() -> Setup:
+            return self._design.practice_setup(practice, sum(one.frames for one in self._rounds_of(entry.number)))
 
         texts = self._protocol.texts
         opponent = new_player(self._protocol.opponent(practice.against), P2)
-        if frames_left() >= FRAMES_PER_SECOND:
-            self._participant.read(
-                texts.practice, fill(texts.practice_ready, duration=minutes_and_seconds(frames_left()))
-            )
-        while frames_left() >= FRAMES_PER_SECOND:
-            number = len(self._rounds_of(entry.number)) + 1
-            self._play_round(entry, opponent, self._design.setup(frames_left()), number, rounds_in_game=None)
+        if (frames_left := remainder().frame_limit) >= FRAMES_PER_SECOND:
+            duration = minutes_and_seconds(frames_left)
+            self._participant.read(texts.practice, fill(texts.practice_ready, duration=duration), show_controls=True)
+        while (setup := remainder()).frame_limit >= FRAMES_PER_SECOND:
+            self._play_round(entry, opponent, setup, len(self._rounds_of(entry.number)) + 1, rounds_in_game=None)
 
     def _play_game(self, entry: Entry, game: Game) -> None:
         texts, setup, rounds = self._protocol.texts, self._design.setup(), self._protocol.game.rounds

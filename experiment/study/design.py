@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,6 +18,7 @@ from experiment.fight import (
     parse_character,
 )
 from experiment.protocol import Protocol, parse_protocol, read_protocol_text
+from experiment.protocol.model import PracticeStep
 
 PROTOCOL_FILE = "protocol.yaml"
 
@@ -60,15 +61,21 @@ class Design:
         }
         return {"digest": hashlib.sha256(json.dumps(texts).encode("utf-8")).hexdigest(), **texts}
 
-    def setup(self, frame_limit: int | None = None) -> Setup:
+    def setup(self) -> Setup:
         game = self.protocol.game
-        frames = frame_limit or round(game.round_seconds * FRAMES_PER_SECOND)
-        return Setup(self.character, self.character, game.max_hp, frames)
+        return Setup(self.character, self.character, game.max_hp, round(game.round_seconds * FRAMES_PER_SECOND))
+
+    def practice_setup(self, practice: PracticeStep, frames_played: int) -> Setup:
+        """A round that lasts for the rest of the practice."""
+        frames_left = round(practice.seconds * FRAMES_PER_SECOND) - frames_played
+        return replace(self.setup(), frame_limit=frames_left, p1_energy=practice.energy)
 
     def differences_from(self, other: "Design") -> list[str]:
         """The parts that would give a participant another experience."""
-        sections = ("game", "opponents", "conditions", "sessions", "questionnaires", "texts")
+        sections = ("game", "controls", "opponents", "conditions", "sessions", "questionnaires", "texts")
         changed = [name for name in sections if getattr(self.protocol, name) != getattr(other.protocol, name)]
+        if self.protocol.display.sound != other.protocol.display.sound:
+            changed.append("sound")
         return changed if self.character.numbers == other.character.numbers else [*changed, "character"]
 
 

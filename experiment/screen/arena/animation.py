@@ -1,0 +1,156 @@
+"""From a fighter's state, frame after frame, to a pose that moves smoothly."""
+
+import math
+from typing import TypeVar
+
+import numpy as np
+
+from experiment.fight import Action, Character, State
+from experiment.fight.names import FLOOR
+from experiment.screen.arena import poses
+from experiment.screen.arena.sight import Fighter
+from experiment.screen.arena.skeleton import Pose, Skeleton, skeleton_of, unit
+from experiment.screen.arena.stage import ZOOM, to_screen
+from experiment.screen.arena.strikes import Strike, figure_scale, strikes_of
+
+EASING = 0.48
+FLASH_FRAMES = 6
+RIBBON_LINKS, LINK_LENGTH = 4, 10
+HIT_STUN = (Action.STAND_RECOV, Action.CROUCH_RECOV, Action.AIR_RECOV)
+HURT = (*HIT_STUN, Action.CHANGE_DOWN, Action.DOWN, Action.THROW_SUFFER)
+# Body boxes are narrower than a drawn fighter, who draws back when the other is nearer than this.
+ELBOW_ROOM = 104
+
+Spots = TypeVar("Spots", complex, np.ndarray)
+
+
+class Animation:
+    def __init__(self, character: Character, fighter: Fighter) -> None:
+        self.scale = figure_scale(character)
+        self.fighter = fighter
+        self.flash = 0  # frames left
+        self.hurt = False
+        self.ribbon: list[complex] = []  # on the screen
+        self._moves = character.numbers["moves"]
+        self._strikes = strikes_of(character)
+        self._pose = self._leading = self._base = self._strike_start = poses.STANCE
+        self._feet = fighter.feet
+        self._tick = self._frames_since_change = 0
+        self._walked = self._fall_speed = self._crowding = 0.0
+        self._settle()
+
+    @property
+    def strike(self) -> Strike | None:
+        return self._strikes.get(self.fighter.action) if self._fighting else None
+
+    @property
+    def feet(self) -> complex:
+        return to_screen(self._feet)
+
+    def on_screen(self, spot: Spots) -> Spots:
+        size = self.scale * ZOOM
+        placed: Spots = self.feet + (spot.conjugate() * size if self.fighter.forward > 0 else spot * -size)
+        return placed
+
+    def flinch(self) -> None:
+        self.flash, self._frames_since_change = FLASH_FRAMES, 0
+
+    def follow(self, fighter: Fighter, other: Fighter) -> None:
+        """Move on by one frame of the fight."""
+        if fighter.action != self.fighter.action:
+            self._frames_since_change, self._strike_start = 0, self._pose
+        self._frames_since_change += 1
+        self._walked += (fighter.feet - self._feet).real * fighter.forward / self.scale
+        self.fighter, self._feet, self.hurt = fighter, fighter.feet, fighter.action in HURT
+        self._base = self._base.toward(self._resting_pose(), 0.5)
+
+        distance = (other.feet - fighter.feet).real * fighter.forward / self.scale
+        is_in_the_way = distance > 0 and abs((other.feet - fighter.feet).imag) < 120 and other.action != Action.DOWN
+        crowding = poses.ease((ELBOW_ROOM - distance) / 50) if is_in_the_way else 0
+        self._crowding += (crowding - self._crowding) * 0.3
+        if strike := self._strikes.get(fighter.action):
+            # Not eased: a limb must be where its box is on the very frame.
+            near_side = distance - other.body.size.real / 2 / self.scale if is_in_the_way else math.inf
+            base = self._drawn_back(self._base)
+            self._pose = self._leading = strike.pose(fighter.frames_in, self._strike_start, base, near_side)
+        else:
+            self._ease_to(self._drawn_back(self._wanted_pose()), 0.8 if self.hurt else EASING)
+        self._settle()
+
+    def close_round(self, ending: Pose) -> None:
+        """Move on by one frame after the rules have stopped: come down to the floor, and end in a pose."""
+        self._fall_speed += 0.6
+        self._feet = complex(self._feet.real, min(FLOOR, self._feet.imag + self._fall_speed))
+        self.hurt = ending is poses.LYING
+        falling = poses.FLUNG if self.hurt else poses.DROPPING
+        self._ease_to(ending if self._feet.imag == FLOOR else falling, 0.2)
+        self._settle(fighting=False)
+
+    def _ease_to(self, wanted: Pose, share: float) -> None:
+        """Follow a pose that itself follows the wanted one, so that a movement starts gently as well as ending so."""
+        # After a somersault, take the short way round.
+        unwound = 360 * round((self._pose.roll - wanted.roll) / 360)
+        self._leading = self._leading._replace(roll=self._leading.roll - unwound).toward(wanted, share)
+        self._pose = self._pose._replace(roll=self._pose.roll - unwound).toward(self._leading, share)
+
+    def _settle(self, *, fighting: bool = True) -> None:
+        self._fighting = fighting
+        self._tick += 1
+        self.flash = max(0, self.flash - 1)
+        self.skeleton: Skeleton = skeleton_of(self._pose)
+        self._trail_ribbon()
+
+    def _resting_pose(self) -> Pose:
+        fighter = self.fighter
+        if fighter.airborne:
+            return poses.in_flight(fighter.speed.imag)
+        return poses.CROUCHING if self._moves["state"][fighter.action] == State.CROUCH else poses.STANCE
+
+    def _wanted_pose(self) -> Pose:
+        fighter, action, resting = self.fighter, self.fighter.action, self._resting_pose()
+        progress = self._frames_since_change / max(1, self._moves["length"][action])
+        if action in HIT_STUN:
+            reeling = poses.LOW_REELING if resting is poses.CROUCHING else poses.REELING
+            return reeling.toward(resting, poses.ease(progress * 1.6 - 0.6))
+        if action == Action.THROW_SUFFER and fighter.airborne:
+            somersault = min(1.0, self._frames_since_change / 36)
+            return poses.FLUNG._replace(roll=30 + 400 * somersault)
+        if action in (Action.CHANGE_DOWN, Action.DOWN, Action.THROW_SUFFER):
+            toppling = action == Action.CHANGE_DOWN and progress < 0.8
+            return poses.FLUNG if fighter.airborne or toppling else poses.LYING
+        if action == Action.RISE:
+            return poses.FLUNG if fighter.airborne else poses.getting_up(progress)
+        if action == Action.THROW_HIT:
+            return poses.HEAVING.toward(resting, poses.ease(progress * 2 - 1))
+        if action in poses.HELD:
+            held = poses.HELD[action]
+            if action == Action.BACK_STEP:
+                return held.toward(resting, poses.ease(progress * 2 - 0.8))
+            return poses.with_legs_of(held, resting) if fighter.airborne else held
+        # Computer players tap forward and coast, so the legs follow the speed and not the action.
+        speed = fighter.speed.real * fighter.forward
+        if resting is poses.STANCE and (speed > 0 or action == Action.FORWARD_WALK):
+            running = action == Action.DASH or speed > 5
+            return poses.striding(poses.DASHING if running else resting, self._walked, 46 if running else 32)
+        return poses.breathing(resting, self._tick)
+
+    def _drawn_back(self, pose: Pose) -> Pose:
+        back = self._crowding * (not pose.roll)
+        return pose._replace(
+            hip=pose.hip - 13 * back,
+            lean=pose.lean - 5 * back,
+            lead_hand=pose.lead_hand - 0.3 * back * max(0, pose.lead_hand.real),
+            lead_foot=pose.lead_foot - 18 * back,
+            rear_foot=pose.rear_foot - 9 * back,
+        )
+
+    def _trail_ribbon(self) -> None:
+        """A headband's ends or a ponytail: each link is drawn after the one before it."""
+        link, behind = LINK_LENGTH * self.scale * ZOOM, -self.fighter.forward
+        trailing = [self.on_screen(self.skeleton.head + (-14 + 7j) * self.skeleton.gaze)]
+        for index in range(1, RIBBON_LINKS + 1):
+            flutter = 0.55 + 0.45 * math.sin(self._tick * 0.16 - index * 1.1)
+            at_rest = trailing[-1] + link * unit(complex(behind, flutter))
+            drifted = at_rest + (self.ribbon[index] - at_rest) * 0.55 if self.ribbon else at_rest
+            trailing.append(trailing[-1] + link * unit(drifted - trailing[-1]))
+        self.ribbon = trailing

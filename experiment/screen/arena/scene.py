@@ -1,0 +1,141 @@
+"""The whole picture of a round."""
+
+from pygame import FRect, Surface
+
+from experiment.fight import P1, P2, Action, Round
+from experiment.screen import theme
+from experiment.screen.arena import effects, poses
+from experiment.screen.arena.animation import Animation
+from experiment.screen.arena.cues import Cue, Happening, cues_between
+from experiment.screen.arena.figure import draw_fighter
+from experiment.screen.arena.hud import Hud
+from experiment.screen.arena.move_list import Move, MoveList
+from experiment.screen.arena.sight import look_at
+from experiment.screen.arena.stage import stage_picture
+from experiment.screen.canvas import SCREEN, Canvas, pair
+from experiment.screen.sounds import Sound
+from experiment.screen.window import Window
+from experiment.session.bout import Billing
+
+CHECKLIST_TOP = 110
+ULTIMATE_GLOOM_FRAMES = 50
+BANNER = FRect(0, 262, theme.WIDTH, 100)
+BLOWS = (Happening.HIT, Happening.HEAVY_HIT, Happening.KNOCK_DOWN, Happening.THROW)
+SOUNDS = {happening: Sound[happening.name] for happening in Happening if happening.name in Sound.__members__} | {
+    Happening.KNOCK_DOWN: Sound.HEAVY_HIT,
+    Happening.DASH: Sound.JUMP,
+}
+
+
+class Scene:
+    def __init__(
+        self,
+        window: Window,
+        live: Round,
+        billing: Billing,
+        *,
+        names: tuple[str, str] | None = None,
+        checklist: MoveList | None = None,
+    ) -> None:
+        self.sight = look_at(live)
+        characters = (live.setup.p1, live.setup.p2)
+        self.animations = [Animation(characters[side], self.sight.fighters[side]) for side in (P1, P2)]
+        self._window, self._live, self._checklist = window, live, checklist
+        self._names = names or (window.texts.you, window.texts.opponent)
+        self._hud = Hud(window.texts, live, billing, self._names)
+        self._frames_followed = live.frames_played
+        self._effects: list[effects.Effect] = []
+        self._in_front = P1
+        self._gloom_frames = 0
+        self._new_ticks: list[Move] = []
+        self._painted_for: tuple[Canvas, bool] | None = None
+
+    def follow(self) -> list[Sound]:
+        """Move the animations on by one frame, and return what there is to hear."""
+        before, self.sight = self.sight, look_at(self._live)
+        cues = cues_between(before, self.sight)
+        self._move_fighters(cues)
+        self._hud.follow(before, cues)
+        for effect in self._effects:
+            effect.age += 1
+        self._effects = [effect for effect in self._effects if effect.age < effect.frames]
+        self._effects += [effect for cue in cues for effect in effects.effects_of(cue)]
+        calls_ultimate = any(cue.happening is Happening.ULTIMATE for cue in cues)
+        self._gloom_frames = ULTIMATE_GLOOM_FRAMES if calls_ultimate else self._gloom_frames - 1
+
+        sounds = [SOUNDS[cue.happening] for cue in cues]
+        if self._checklist and (move := self._checklist.notice(self.sight.fighters[P1])):
+            self._new_ticks.append(move)
+            sounds.append(Sound.TICK)
+        return sounds
+
+    def draw(self) -> None:
+        canvas = self._window.canvas
+        canvas.start_from(self._backdrop())
+        if self._checklist:
+            for move in self._new_ticks:
+                self._checklist.draw_tick(move, CHECKLIST_TOP)
+        self._hud.draw(canvas, self.sight)
+        for animation in self.animations:
+            effects.draw_shadow(canvas, animation)
+        for side in (1 - self._in_front, self._in_front):
+            draw_fighter(canvas, side, self.animations[side])
+        for side, animation in enumerate(self.animations):
+            effects.draw_exertion(canvas, side, animation)
+        effects.draw_projectiles(canvas, self.sight.projectiles)
+        for effect in self._effects:
+            effect.draw(canvas)
+        self._draw_marker(canvas)
+
+    def draw_banner(self, words: str, age: int) -> None:
+        canvas, arriving = self._window.canvas, max(0, 1 - age / 7) ** 2
+        band = BANNER.inflate(0, -BANNER.height * 0.9 * arriving)
+        canvas.dim(band, 0.2)
+        for edge in (band.top, band.bottom - 2):
+            canvas.box(FRect(0, edge, theme.WIDTH, 2), theme.ACCENT)
+        with canvas.clipped(band):
+            canvas.write(words, 58, bold=True, within=1100, center=(band.centerx - 260 * arriving, band.centery))
+
+    def _move_fighters(self, cues: list[Cue]) -> None:
+        live, fighters = self._live, self.sight.fighters
+        has_ended = live.over and self._frames_followed == live.frames_played
+        self._frames_followed = live.frames_played
+        for side, animation in enumerate(self.animations):
+            if not has_ended:
+                animation.follow(fighters[side], fighters[1 - side])
+            elif live.hp(side) == 0:
+                animation.close_round(poses.LYING)
+            else:
+                margin = live.hp(side) - live.hp(1 - side)
+                animation.close_round(poses.CHEERING if margin > 0 else poses.DEJECTED if margin else poses.STANCE)
+            if any(cue.side == side and cue.happening in BLOWS for cue in cues):
+                animation.flinch()
+        # Whoever attacks is drawn in front, so that the limb is seen to land.
+        attacking = [
+            side for side in (P1, P2) if self.animations[side].strike or fighters[side].action == Action.THROW_HIT
+        ]
+        if len(attacking) == 1:
+            self._in_front = attacking[0]
+
+    def _backdrop(self) -> Surface:
+        """All that stands still, in daylight or in an ultimate's gloom. It is painted again only when it must be."""
+        canvas = self._window.canvas
+        wanted = (canvas, bool(self._checklist) and self._window.inputs.on_gamepad)
+        if self._painted_for != wanted:
+            self._painted_for, self._backdrops = wanted, []
+            for is_gloomy in (False, True):
+                canvas.start_from(stage_picture(canvas))
+                if is_gloomy:
+                    canvas.dim(SCREEN, 0.42)
+                self._hud.draw_fixed_parts(canvas)
+                if self._checklist:
+                    self._checklist.draw(CHECKLIST_TOP, as_checklist=True)
+                self._backdrops.append(canvas.snapshot())
+        return self._backdrops[self._gloom_frames > 0]
+
+    def _draw_marker(self, canvas: Canvas) -> None:
+        player = self.animations[P1]
+        hip, head = (player.on_screen(joint) for joint in (player.skeleton.hip, player.skeleton.head))
+        tip = complex((hip.real + head.real) / 2, min(hip.imag, head.imag) - 42 * player.scale)
+        canvas.polygon([tip, tip - 7 - 9j, tip + 7 - 9j], theme.TEXT, theme.OUTLINE, 1.2)
+        canvas.write(self._names[P1], 16, bold=True, shadow=True, within=160, midbottom=pair(tip - 11j))

@@ -1,0 +1,124 @@
+"""Keyboard, mouse and gamepad: as a key mask for each frame of the game, and as presses for pages."""
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import Enum, auto
+from time import monotonic
+
+import pygame
+
+from experiment.fight import Key
+from experiment.protocol.controls import KEY_NAMES, Controls
+from experiment.screen.gamepads import Gamepads
+
+SCANCODES = {name: getattr(pygame, f"KSCAN_{name.upper().replace('KEYPAD', 'KP_')}") for name in KEY_NAMES}
+DIGIT_KEYS = {SCANCODES[f"{row}{digit}"]: digit for row in ("", "Keypad") for digit in range(10)}
+ENTER = pygame.KSCAN_RETURN
+DIRECTIONS = {"Up": Key.UP, "Down": Key.DOWN, "Left": Key.LEFT, "Right": Key.RIGHT}
+# On pages, a gamepad stands in for these keys.
+GAMEPAD_ON_PAGES = {name: SCANCODES[name] for name in DIRECTIONS} | {"A": ENTER, "Start": ENTER}
+# After a fight, the game's controls do nothing until they have been left alone for this long.
+QUIET_SECONDS = 0.7
+
+
+class Signal(Enum):
+    ESCAPE = auto()
+    CLOSE = auto()
+    LEAVE = auto()
+    START = auto()
+    FOCUS_LOST = auto()
+    GAMEPAD_LOST = auto()
+
+
+@dataclass(frozen=True)
+class Press:
+    key: int | None = None  # a scancode
+    click: tuple[float, float] | None = None
+    wheel: int = 0
+    signal: Signal | None = None
+
+
+class Inputs:
+    def __init__(self, controls: Controls) -> None:
+        self.controls = controls
+        self.on_gamepad = False  # whether it, and not the keyboard, was used last
+        self._gamepads = Gamepads() if controls.allow_gamepad else None
+        self._keyboard_keys = {SCANCODES[name]: key for name, key in controls.keyboard.game_keys.items()}
+        self._gamepad_keys = controls.gamepad.game_keys | DIRECTIONS
+        self._scancodes_down: set[int] = set()
+        self._held = self._mask = 0
+        self._changes_due: Counter[Key] = Counter()
+        self._quiet_at = 0.0
+
+    def close(self) -> None:
+        if self._gamepads:
+            self._gamepads.close()
+
+    def take(self) -> int:
+        """The key mask of the next frame.
+
+        A key changes at most once a frame, so a tap, or a gap between two, counts however short it was.
+        """
+        for key in +self._changes_due:
+            self._mask ^= key
+            self._changes_due[key] -= 1
+        self._quiet_at = monotonic() + QUIET_SECONDS
+        return self._mask
+
+    def notice(self, event: pygame.Event) -> list[Press]:
+        presses = self._notice_keyboard(event) + self._notice_gamepads(event)
+        self._queue_changes()
+        match event.type:
+            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
+                return [Press(click=event.pos)]
+            case pygame.MOUSEWHEEL:
+                return [Press(wheel=event.y)]
+            case pygame.QUIT:
+                return [Press(signal=Signal.CLOSE)]
+            case pygame.WINDOWFOCUSLOST:
+                return [Press(signal=Signal.FOCUS_LOST)]
+            case pygame.CONTROLLERDEVICEREMOVED:
+                self.on_gamepad = False
+                return [Press(signal=Signal.GAMEPAD_LOST)]
+        return presses
+
+    def _notice_keyboard(self, event: pygame.Event) -> list[Press]:
+        if event.type == pygame.KEYUP:
+            self._scancodes_down.discard(event.scancode)
+        if event.type != pygame.KEYDOWN:
+            return []
+        self._scancodes_down.add(event.scancode)
+        self.on_gamepad = False
+        if event.scancode == pygame.KSCAN_ESCAPE:
+            return [Press(signal=Signal.ESCAPE)]
+        # By its place too, for layouts that have no Q.
+        if event.mod & pygame.KMOD_CTRL and (event.key == pygame.K_q or event.scancode == pygame.KSCAN_Q):
+            return [Press(signal=Signal.LEAVE)]
+        if event.scancode in self._keyboard_keys and self._is_mashing():
+            return []
+        return [Press(ENTER if event.scancode == pygame.KSCAN_KP_ENTER else event.scancode)]
+
+    def _notice_gamepads(self, event: pygame.Event) -> list[Press]:
+        presses = []
+        for name in self._gamepads.notice(event) if self._gamepads else []:
+            self.on_gamepad = True
+            if name == "Start":
+                presses.append(Press(ENTER, signal=Signal.START))
+            elif not self._is_mashing() and name in GAMEPAD_ON_PAGES:
+                presses.append(Press(GAMEPAD_ON_PAGES[name]))
+        return presses
+
+    def _is_mashing(self) -> bool:
+        if mashing := monotonic() < self._quiet_at:
+            self._quiet_at = monotonic() + QUIET_SECONDS
+        return mashing
+
+    def _queue_changes(self) -> None:
+        down = {self._keyboard_keys.get(scancode, 0) for scancode in self._scancodes_down}
+        if self._gamepads:
+            down |= {self._gamepad_keys.get(name, 0) for _, _, name in self._gamepads.held}
+        changed, self._held = self._held ^ sum(down), sum(down)
+        for key in Key:
+            if changed & key:
+                # Whole taps are dropped from a backlog, so that a stall is not followed by old presses.
+                self._changes_due[key] += 1 if self._changes_due[key] < 3 else -1

@@ -1,0 +1,59 @@
+"""Pictures of keys and gamepad buttons."""
+
+import cmath
+import math
+from functools import cache
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from experiment.fight import Key
+from experiment.screen import theme
+from experiment.screen.canvas import Canvas, point
+from experiment.screen.inputs import DIRECTIONS, SCANCODES, Inputs
+
+SIZE = 25
+GAP = 3
+ARROW = np.array([1, 0.1 + 0.85j, 0.1 + 0.3j, -0.95 + 0.3j, -0.95 - 0.3j, 0.1 - 0.3j, 0.1 - 0.85j]) * SIZE * 0.3
+ARROW_DEGREES = {"→": 0, "↘": 45, "↓": 90, "↙": 135, "←": 180, "↑": 270}
+ARROW_KEYS = {"Up": "↑", "Down": "↓", "Left": "←", "Right": "→"}
+FACE_BUTTONS = {"A": 1j, "B": 1, "X": -1, "Y": -1j}
+
+
+@cache
+def printed_on(name: str) -> str:
+    """What this keyboard's layout prints on a key: a German one has Y where a US one has Z."""
+    # pygame has no call for this, but it indexes the pressed keys by character and looks them up by place.
+    places = pygame.key.ScancodeWrapper(range(512))  # type: ignore[arg-type]
+    characters = (chr(code) for code in range(ord("!"), 0x100) if places[code] == SCANCODES[name])
+    return next((character.upper() for character in characters), name.replace("Keypad", "Num"))
+
+
+def draw_binding(canvas: Canvas, inputs: Inputs, key: Key, left: float, middle: float) -> float:
+    """Draw what presses a game key on the device in use. Each function here returns where the next picture goes."""
+    if not inputs.on_gamepad:
+        name = inputs.controls.keyboard.first_for(key)
+        return draw_cap(canvas, ARROW_KEYS.get(name) or printed_on(name), left, middle)
+    if directions := [name for name, direction in DIRECTIONS.items() if direction == key]:
+        return draw_cap(canvas, ARROW_KEYS[directions[0]], left, middle)
+    name = inputs.controls.gamepad.first_for(key)
+    if name not in FACE_BUTTONS:
+        return draw_cap(canvas, name, left, middle)
+    # Makers letter these four differently, so the picture shows the place.
+    for button, offset in FACE_BUTTONS.items():
+        centre = complex(left + SIZE / 2, middle) + offset * 8
+        canvas.circle(centre, 5 if button == name else 3.6, theme.TEXT if button == name else (88, 100, 126))
+    return left + SIZE + GAP
+
+
+def draw_cap(canvas: Canvas, label: str, left: float, middle: float) -> float:
+    cap = FRect(left, middle - SIZE / 2, max(SIZE, canvas.lettering.width(label, 14, True) + 10), SIZE)
+    canvas.box(cap, theme.SOFT_TEXT, radius=5)
+    face = FRect(cap.left, cap.top, cap.width, SIZE - 2.5)
+    canvas.box(face, theme.TEXT, radius=5)
+    if label in ARROW_DEGREES:
+        canvas.polygon(point(face.center) + ARROW * cmath.rect(1, math.radians(ARROW_DEGREES[label])), theme.OUTLINE)
+    else:
+        canvas.write(label, 14, theme.OUTLINE, bold=True, center=face.center)
+    return cap.right + GAP

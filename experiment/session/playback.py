@@ -1,0 +1,96 @@
+"""Playing stored rounds again from their keys, under the protocol and character that they were played with."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Row, select
+
+from experiment.fight import P1, P2, Round, Setup
+from experiment.protocol.model import PracticeStep
+from experiment.session.agenda import agenda_of
+from experiment.session.bout import Billing
+from experiment.store import Database, schema
+from experiment.study.design import Design
+
+
+@dataclass(frozen=True)
+class StoredRound:
+    database: Database
+    row: Row[Any]  # of the table `rounds`
+    setup: Setup
+    billing: Billing
+
+    @property
+    def name(self) -> str:
+        row = self.row
+        game = "practice" if row.game is None else f"game {row.game}"
+        attempt = f", attempt {row.attempt}" if row.attempt > 1 else ""
+        return f"Session {row.session}, {game}, round {row.round}{attempt}"
+
+    @cached_property
+    def frames(self) -> np.ndarray:
+        """A row a frame: the participant's keys, the opponent's, and then their HP."""
+        table = schema.frames.c
+        query = select(table.participant_keys, table.opponent_keys, table.participant_hp, table.opponent_hp)
+        # A round that is being played has gained frames since its row was read.
+        ours = query.where(table.round_id == self.row.round_id, table.frame < self.row.frames).order_by(table.frame)
+        return np.array([tuple(frame) for frame in self.database.rows(ours)], np.int64).reshape(-1, 4)
+
+    def played_to(self, frames: int) -> Round:
+        live = Round(self.setup)
+        for p1_keys, p2_keys in self.frames[:frames, :2].tolist():
+            if not live.over:
+                live.advance(p1_keys, p2_keys)
+        return live
+
+    @cached_property
+    def difference(self) -> str | None:
+        """In words, how the replay departs from what is stored; None if it does not."""
+        row, live = self.row, self.played_to(len(self.frames))
+        replayed, stored = live.log["hp"], self.frames[: live.frames_played, 2:]
+        if len(unequal := np.flatnonzero((replayed != stored).any(axis=1))):
+            frame = unequal[0]
+            return f"on frame {frame} the HP is {_versus(*replayed[frame])}, and {_versus(*stored[frame])} is stored"
+        ending = (live.frames_played, live.hp(P1), live.hp(P2))
+        if ending != (row.frames, row.participant_hp, row.opponent_hp):
+            return (
+                f"it ends {_versus(*ending[1:])} after {ending[0]} frames, "
+                f"and {_versus(row.participant_hp, row.opponent_hp)} after {row.frames} is stored"
+            )
+        if live.over != (row.status == schema.COMPLETE):
+            return f"it is {'over' if live.over else 'not over'} after its last frame, and is stored as {row.status}"
+        return None
+
+
+def _versus(participant_hp: int, opponent_hp: int) -> str:
+    return f"{participant_hp} to {opponent_hp}"
+
+
+def stored_rounds(database: Database, participant: str) -> list[StoredRound]:
+    """All of a participant's rounds in the order played, with practice and interrupted ones."""
+    rounds, sessions, protocols = schema.rounds, schema.sessions, schema.protocols
+    query = select(rounds, sessions.c.protocol).join_from(rounds, sessions).where(rounds.c.participant == participant)
+
+    @cache
+    def design_of(digest: str) -> Design:
+        return Design.from_row(database.rows(select(protocols).where(protocols.c.digest == digest))[0])
+
+    steps: dict[tuple[int, int], list[Row[Any]]] = {}
+    found = []
+    for row in database.rows(query.order_by(rounds.c.session, rounds.c.step, rounds.c.round, rounds.c.attempt)):
+        design, earlier = design_of(row.protocol), steps.setdefault((row.session, row.step), [])
+        protocol = design.protocol
+        activity = agenda_of(protocol.sessions[row.session - 1], protocol.conditions)[row.step - 1].activity
+        if isinstance(activity, PracticeStep):
+            setup, billing = (
+                design.practice_setup(activity, sum(one.frames for one in earlier)),
+                Billing(row.round, None),
+            )
+        else:
+            margins = tuple(one.participant_hp - one.opponent_hp for one in earlier if one.status == schema.COMPLETE)
+            setup, billing = design.setup(), Billing(row.round, protocol.game.rounds, margins)
+        found.append(StoredRound(database, row, setup, billing))
+        earlier.append(row)
+    return found

@@ -1,0 +1,59 @@
+"""Keys, clicks and a gamepad for a window without a display."""
+
+import ctypes
+import sys
+
+import pygame
+
+from experiment.protocol.controls import Controls
+from experiment.protocol.model import Display
+from experiment.protocol.texts import Texts
+from experiment.screen.lettering import Lettering
+from experiment.screen.window import Window
+
+
+def open_window(*, size=(1280, 720), sound=False, **controls):
+    window = Window(Lettering(), Texts(), Display(sound=sound), Controls(**controls))
+    window.resize(size)
+    window.presses()
+    return window
+
+
+def key(name, kind=pygame.KEYDOWN, letter=0):
+    return pygame.Event(kind, scancode=getattr(pygame, f"KSCAN_{name}"), key=letter, mod=0)
+
+
+def tap(name):
+    return [key(name), key(name, pygame.KEYUP)]
+
+
+def click(x, y):
+    return pygame.Event(pygame.MOUSEBUTTONDOWN, pos=(x, y), button=pygame.BUTTON_LEFT)
+
+
+class Gamepad:
+    """One of SDL's virtual gamepads, which reaches the program by the same path as a real one."""
+
+    GAME_CONTROLLER, AXES, BUTTONS = 1, 6, 15
+
+    def __init__(self):
+        self._sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
+        self._sdl.SDL_JoystickOpen.restype = ctypes.c_void_p
+        self._index = self._sdl.SDL_JoystickAttachVirtual(self.GAME_CONTROLLER, self.AXES, self.BUTTONS, 0)
+        self._handle = ctypes.c_void_p(self._sdl.SDL_JoystickOpen(self._index))
+
+    def set(self, button, down):
+        self._sdl.SDL_JoystickSetVirtualButton(self._handle, getattr(pygame, f"CONTROLLER_BUTTON_{button}"), down)
+        pygame.event.pump()
+
+    def tap(self, button):
+        self.set(button, 1)
+        self.set(button, 0)
+
+    def move(self, axis, travel):
+        value = ctypes.c_int16(round(travel * 32767))
+        self._sdl.SDL_JoystickSetVirtualAxis(self._handle, getattr(pygame, f"CONTROLLER_AXIS_{axis}"), value)
+        pygame.event.pump()
+
+    def unplug(self):
+        self._sdl.SDL_JoystickDetachVirtual(self._index)

@@ -1,0 +1,136 @@
+"""Pages and questionnaires, without a display."""
+
+from itertools import count
+
+import pygame
+import pytest
+from devices import Gamepad, click, key, open_window
+
+from experiment.protocol import bundled_protocol_text, parse_protocol
+from experiment.screen.form import ask_questionnaire
+from experiment.screen.lettering import Lettering
+from experiment.screen.pages import ask_consent, show_page
+
+PROTOCOL = parse_protocol(bundled_protocol_text("ishihara2018"))
+EXPERIENCE = PROTOCOL.questionnaires["game_experience"]
+
+
+class StillWaiting(Exception):
+    pass
+
+
+@pytest.fixture(autouse=True)
+def pages_settle_at_once(monkeypatch):
+    seconds = count()
+    monkeypatch.setattr("experiment.screen.sheet.monotonic", lambda: next(seconds))
+
+
+def feed(window, *inputs):
+    """Each time that the window is shown, the next key is pressed, event posted or function called."""
+    waiting = list(inputs)
+
+    def show():
+        if not waiting:
+            raise StillWaiting
+        given = waiting.pop(0)
+        if callable(given):
+            given()
+        else:
+            pygame.event.post(key(given) if isinstance(given, str) else given)
+
+    window.show = show
+    return window
+
+
+def test_answers_can_be_changed_until_confirmed(window):
+    feed(window, *"12", "9", "KP_3", *"4514", "TAB", click(1050, 140), "RETURN")
+    assert list(ask_questionnaire(window, EXPERIENCE).values()) == [5, 2, 3, 4, 5, 1]
+
+
+def test_an_unanswered_item_cannot_be_confirmed(window):
+    with pytest.raises(StillWaiting):
+        ask_questionnaire(feed(window, *"12345", "RETURN"), EXPERIENCE)
+    answers = ask_questionnaire(feed(window, "TAB", *"22222", "RETURN", "5", "RETURN"), EXPERIENCE)
+    assert list(answers.values()) == [5, 2, 2, 2, 2, 2]
+
+
+def test_arrows_answer_only_once_the_mashing_has_stopped(window, monkeypatch):
+    arrows = ["RIGHT", "RIGHT", "DOWN"] * 6
+    monkeypatch.setattr("experiment.screen.inputs.monotonic", lambda: 0)
+    window.inputs.take()  # the last frame of a fight
+    with pytest.raises(StillWaiting):
+        ask_questionnaire(feed(window, *arrows, "RETURN"), EXPERIENCE)
+    monkeypatch.setattr("experiment.screen.inputs.monotonic", lambda: 1)
+    assert set(ask_questionnaire(feed(window, *arrows, "RETURN"), EXPERIENCE).values()) == {2}
+
+
+def test_a_number_with_a_digit_too_many_is_not_cut_short(window):
+    with pytest.raises(StillWaiting):
+        ask_questionnaire(feed(window, *"234", "RETURN"), PROTOCOL.questionnaires["about_you"])
+
+
+def test_long_consent_cannot_be_given_before_its_end_has_shown(window):
+    text = "A paragraph.\n" * 60
+    with pytest.raises(StillWaiting):
+        ask_consent(feed(window, "RIGHT", "RETURN"), "Consent", text)
+    assert ask_consent(feed(window, *["PAGEDOWN"] * 8, "RIGHT", "RETURN"), "Consent", text)
+
+
+def test_a_double_press_neither_consents_nor_skips_a_page(window, monkeypatch):
+    agree = click(1100, 678)
+    assert ask_consent(feed(window, agree), "Consent", "Text")
+    monkeypatch.setattr("experiment.screen.sheet.monotonic", lambda: 0)
+    with pytest.raises(StillWaiting):
+        ask_consent(feed(window, agree), "Consent", "Text")
+    with pytest.raises(StillWaiting):
+        show_page(feed(window, "RETURN"), "Debriefing", "Text")
+
+
+def test_a_double_press_on_resuming_does_not_turn_the_page(window, monkeypatch):
+    clock = {"now": 0}
+    monkeypatch.setattr("experiment.screen.sheet.monotonic", lambda: clock["now"])
+    with pytest.raises(StillWaiting):
+        show_page(feed(window, lambda: clock.update(now=9), "ESCAPE", "RETURN", "RETURN"), "Debriefing", "Text")
+
+
+def test_a_gamepad_alone_gives_consent_a_number_and_ratings(window):
+    gamepad = Gamepad()
+
+    def taps(*buttons):
+        return [lambda button=button: gamepad.tap(button) for button in buttons]
+
+    assert ask_consent(feed(window, *taps("A", "DPAD_RIGHT", "A")), "Consent", "Text")
+    about_you = PROTOCOL.questionnaires["about_you"]
+    answers = ask_questionnaire(feed(window, *taps(*["DPAD_RIGHT"] * 4, "DPAD_LEFT", "START")), about_you)
+    assert answers == {"age": about_you.items[0].min + 2}
+    answers = ask_questionnaire(feed(window, *taps(*["DPAD_LEFT", "DPAD_LEFT", "DPAD_DOWN"] * 6, "A")), EXPERIENCE)
+    assert set(answers.values()) == {4}
+    assert window.hint(window.texts.continue_hint) == "Press Start to continue"
+
+
+@pytest.mark.parametrize(("size", "agree"), [((2560, 1440), (2200, 1356)), ((1280, 1024), (1100, 830))])
+def test_a_click_finds_its_button_in_a_window_of_any_shape(headless, size, agree):
+    with open_window(size=size) as window:
+        assert ask_consent(feed(window, click(1100, 678), click(*agree)), "Consent", "Text")
+
+
+def test_text_is_drawn_anew_for_a_larger_screen_and_not_stretched(headless):
+    def ink_and_blur(size):
+        with open_window(size=size) as window:
+            window.canvas.clear((0, 0, 0))
+            window.canvas.write("How was the game?", 22, (255, 255, 255), center=(640, 360))
+            red = pygame.surfarray.array_red(window.canvas.surface)
+        return red.sum() / 255, ((red > 40) & (red < 215)).sum() / (red > 40).sum()
+
+    (ink, blur), (ink_at_4k, blur_at_4k) = ink_and_blur((1280, 720)), ink_and_blur((3840, 2160))
+    assert ink_at_4k == pytest.approx(9 * ink, rel=0.1)
+    assert blur_at_4k < blur / 2
+
+
+@pytest.mark.parametrize("text", ["Some words to wrap. " * 20, "これは、長い文章です。" * 20, "x" * 300])
+def test_wrapping_keeps_every_character_within_the_width(text):
+    lettering = Lettering()
+    lines = lettering.paragraph(text, 20, 300).lines
+    assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+    assert max(lettering.render(line, 200, (0, 0, 0), False).width for line in lines) <= 3000
+    assert not any(line[0] in "、。" for line in lines)

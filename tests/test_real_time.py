@@ -1,0 +1,125 @@
+"""A round in real time, on a clock that the tests control."""
+
+import math
+import subprocess
+import sys
+from random import Random
+
+import pygame
+import pytest
+from devices import Gamepad, key
+
+from experiment.fight import P2, Key, Setup, builtin_character
+from experiment.opponents import BUILT_IN, new_player
+from experiment.screen.fighting import play_bout
+from experiment.screen.pacing import Pacer
+from experiment.session.bout import Billing, Bout
+
+
+class Clock:
+    def __init__(self):
+        self.now = 0.0
+
+    def sleep(self, seconds):
+        self.now += seconds + (0.0008 if seconds else 0)  # no system wakes a program on time
+
+    def pacer(self):
+        return Pacer(lambda: self.now, self.sleep)
+
+
+@pytest.mark.parametrize("hertz", [None, 59.94, 60, 75, 144])
+@pytest.mark.parametrize("phase", [0, 0.3, 0.7])
+def test_a_round_takes_a_minute_whether_or_not_the_display_makes_frames_wait(hertz, phase):
+    clock, random = Clock(), Random(1)
+    pacer, late = clock.pacer(), 0
+    for _ in range(3600):
+        late += pacer.wait()
+        clock.now += random.uniform(0.002, 0.007)
+        if hertz:
+            clock.now = (math.ceil(clock.now * hertz - phase) + phase) / hertz
+    assert clock.now == pytest.approx(60, abs=0.1)
+    assert late == 0 or hertz == 59.94
+
+
+@pytest.mark.parametrize("stall", [0.03, 0.5, 30])
+def test_the_game_never_races_after_a_stall(stall):
+    clock = Clock()
+    pacer = clock.pacer()
+    clock.now += stall
+    assert pacer.wait()
+    resumed = clock.now
+    for frame in range(1, 100):
+        assert not pacer.wait()
+        assert clock.now - resumed >= frame / 60
+
+
+def play(window, happenings):
+    """Play 30 frames against idle. `happenings` are called once the frame of their number, or a notice, has shown."""
+    clock, kai = Clock(), builtin_character()
+    bout = Bout(Setup(kai, kai, frame_limit=30), new_player(BUILT_IN["idle"], P2), 0, Billing(1, 3))
+    screens, window.pacer = [], clock.pacer()
+    window.name_screen = screens.append
+
+    def show():
+        if happening := happenings.pop(screens[-1], None) or happenings.pop(bout.live.frames_played, None):
+            happening(clock)
+
+    window.show = show
+    play_bout(window, bout)
+    assert not happenings
+    return bout, screens
+
+
+def test_late_frames_are_counted_and_none_is_skipped(window):
+    bout, _ = play(window, {frame: lambda clock: clock.sleep(0.1) for frame in (5, 17)})
+    assert (bout.late_frames, bout.live.frames_played) == (2, 30)
+
+
+@pytest.mark.parametrize("cause", ["escape", "focus", "start", "unplugging"])
+def test_a_pause_costs_no_frame_and_leaves_no_key_down(window, cause):
+    gamepad = Gamepad()
+    interrupt = {
+        "escape": lambda: pygame.event.post(key("ESCAPE")),
+        "focus": lambda: pygame.event.post(pygame.Event(pygame.WINDOWFOCUSLOST)),
+        "start": lambda: gamepad.tap("START"),
+        "unplugging": gamepad.unplug,
+    }[cause]
+
+    def resume(clock):
+        clock.sleep(60)
+        if cause != "unplugging":
+            gamepad.set("DPAD_RIGHT", 0)
+        pygame.event.post(key("RETURN"))
+
+    happenings = {4: lambda _: gamepad.set("DPAD_RIGHT", 1), 10: lambda _: interrupt(), "Paused": resume}
+    bout, screens = play(window, happenings)
+    assert screens.count("Paused") == 1
+    assert bout.late_frames == 0
+    assert bout.live.log["keys"][:, 0].tolist() == [0] * 4 + [Key.RIGHT] * 6 + [0] * 20
+
+
+NOTHING_LEFT_TO_COMPILE = """
+import gc
+from numba.core.dispatcher import Dispatcher
+from experiment.fight import Round, Setup, builtin_character
+from experiment.opponents import BUILT_IN, compile_kernels, new_player, parse_opponent
+
+def compiled():
+    return sum(len(one.signatures) for one in gc.get_objects() if isinstance(one, Dispatcher))
+
+compile_kernels()
+before = compiled()
+for name in [*BUILT_IN, "BEAI:milliseconds=0.5,distance_bands=150+400"]:
+    player = new_player(parse_opponent(name), 1)
+    for _ in range(2):
+        live = Round(Setup(builtin_character(), builtin_character(), frame_limit=200))
+        player.start_round(live, 1)
+        while not live.over:
+            live.advance(17, player.keys())
+print(before, compiled())
+"""
+
+
+def test_nothing_is_compiled_once_the_game_has_been_prepared():
+    before, after = subprocess.check_output([sys.executable, "-c", NOTHING_LEFT_TO_COMPILE], text=True).split()
+    assert int(before) == int(after) > 0
