@@ -15,7 +15,7 @@ from experiment.fight import P1, P2, Action, AttackType, Round, Setup, State, bu
 from experiment.opponents import BUILT_IN, compile_kernels, new_player
 from experiment.opponents.keystrokes import keys_for
 
-SCREENING_ROUNDS = 8
+SCREENING_ROUNDS = 6
 FINALISTS = 24
 JUMPS = (Action.JUMP, Action.FOR_JUMP, Action.BACK_JUMP)
 # By name, these two give the plain air attack. The keys of their twins on the ground give them.
@@ -38,9 +38,9 @@ def ways_to_repeat(character):
         if character.numbers.moves[attack].attack_type == AttackType.NONE:
             continue
         if attack.name.startswith("AIR"):
-            yield from (Way(attack, *rest) for rest in product((960, 150), JUMPS, (-17, 0, 7, 13)))
+            yield from (Way(attack, *rest) for rest in product((960, 200, 120), JUMPS, (-17, -8, 0, 5, 10, 15)))
         else:
-            yield from (Way(attack, distance) for distance in (960, 220, 170, 130, 100, 70))
+            yield from (Way(attack, distance) for distance in (960, *range(240, 50, -15)))
 
 
 def repeater(live, way):

@@ -32,18 +32,7 @@ def replay(
     participant = find_participant(study, typed_id)
     wanted = {"session": session, "game": game, "round": round_number, "attempt": attempt}
     rounds = _chosen(stored_rounds(study.database, participant), participant, wanted, practice=practice)
-    print_table(
-        ["Round", "Opponent", "Status", "Frames", "HP", "Replay"],
-        (
-            (
-                one.name,
-                *(one.row.opponent, one.row.status, one.row.frames),
-                f"{one.row.participant_hp} to {one.row.opponent_hp}",
-                "DIFFERS" if one.difference else "same",
-            )
-            for one in rounds
-        ),
-    )
+    print_table(["Session", "Game", "Round", "Try", "Opponent", "Status", "HP", "Replay"], map(_table_row, rounds))
     differing = [one for one in rounds if one.difference]
     for one in differing:
         say(f"{one.name}: the replay differs from the stored round: {one.difference}.")
@@ -55,6 +44,12 @@ def replay(
         _watch(rounds, simulated=study.simulated, sound=study.protocol.display.sound)
     if differing:
         raise typer.Exit(DIFFERS)
+
+
+def _table_row(one: "StoredRound") -> list[object]:
+    row = one.row
+    hp, verdict = f"{row.participant_hp}:{row.opponent_hp}", "DIFFERS" if one.difference else "same"
+    return [row.session, row.game or "–", row.round, row.attempt, row.opponent, row.status, hp, verdict]
 
 
 def _chosen(

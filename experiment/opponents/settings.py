@@ -110,7 +110,7 @@ class TposasSettings(SearchSettings):
         return super().for_kernels(max_hp) | {"tolerance_hp": self.tolerance * max_hp}
 
 
-SKILL_LEVELS = {"beginner": 0.2, "intermediate": 0.43, "expert": 0.79}
+SKILL_LEVELS = {"beginner": 0.08, "intermediate": 0.28, "expert": 0.88}
 
 BUILT_IN: dict[str, Settings] = {
     "idle": IdleSettings(),

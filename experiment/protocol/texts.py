@@ -36,7 +36,7 @@ class Texts(Section):
     unanswered: Label = "Please answer the marked question."
     number_range: Label = "Type a whole number from {min} to {max}."
     practice: Label = "Practice"
-    practice_ready: Label = "Try out the controls until the clock runs down from {duration}. Practice does not count."
+    practice_ready: Label = "Practice lasts {duration}, and does not count. Try to tick off every move on the list."
     game: Label = "Game {number} of {total}"
     game_ready: Label = "Get ready. You start on the left, in blue, with a white headband."
     round: Label = "Round {number}"

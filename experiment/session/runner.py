@@ -92,7 +92,7 @@ class _Runner:
         opponent = new_player(self._protocol.opponent(practice.against), P2)
         if (frames_left := remainder().frame_limit) >= FRAMES_PER_SECOND:
             duration = minutes_and_seconds(frames_left)
-            self._participant.read(texts.practice, fill(texts.practice_ready, duration=duration), show_controls=True)
+            self._participant.read(texts.practice, fill(texts.practice_ready, duration=duration))
         while (setup := remainder()).frame_limit >= FRAMES_PER_SECOND:
             self._play_round(entry, opponent, setup, len(self._rounds_of(entry.number)) + 1, rounds_in_game=None)
 
@@ -104,7 +104,9 @@ class _Runner:
             _show_again(opponent, setup, played)
         if len(finished) < rounds:
             total = sum(isinstance(other.activity, Game) for other in self._agenda)
-            self._participant.read(fill(texts.game, number=game.number, total=total), texts.game_ready)
+            self._participant.read(
+                fill(texts.game, number=game.number, total=total), texts.game_ready, show_controls=True
+            )
         for number in range(len(finished) + 1, rounds + 1):
             self._play_round(entry, opponent, setup, number, rounds)
 

@@ -15,6 +15,8 @@ from experiment.screen.arena.strikes import Strike, figure_scale, strikes_of
 
 EASING = 0.48
 FLASH_FRAMES = 6
+SOMERSAULT_FRAMES = 34
+FINAL_BLOW_FRAMES = 24
 RIBBON_LINKS, LINK_LENGTH = 4, 10
 HIT_STUN = (Action.STAND_RECOV, Action.CROUCH_RECOV, Action.AIR_RECOV)
 HURT = (*HIT_STUN, Action.CHANGE_DOWN, Action.DOWN, Action.THROW_SUFFER)
@@ -35,13 +37,13 @@ class Animation:
         self._strikes = strikes_of(character)
         self._pose = self._leading = self._base = self._strike_start = poses.STANCE
         self._feet = fighter.feet
-        self._tick = self._frames_since_change = 0
-        self._walked = self._fall_speed = self._crowding = 0.0
+        self._tick = self._frames_since_change = self._frames_closing = 0
+        self._walked = self._crowding = 0.0
         self._settle()
 
     @property
     def strike(self) -> Strike | None:
-        return self._strikes.get(self.fighter.action) if self._fighting else None
+        return self._strikes.get(self.fighter.action) if not self._frames_closing else None
 
     @property
     def feet(self) -> complex:
@@ -79,12 +81,13 @@ class Animation:
 
     def close_round(self, ending: Pose) -> None:
         """Move on by one frame after the rules have stopped: come down to the floor, and end in a pose."""
-        self._fall_speed += 0.6
-        self._feet = complex(self._feet.real, min(FLOOR, self._feet.imag + self._fall_speed))
+        self._frames_closing += 1
+        self._feet = complex(self._feet.real, min(FLOOR, self._feet.imag + 0.6 * self._frames_closing))
         self.hurt = ending is poses.LYING
         falling = poses.FLUNG if self.hurt else poses.DROPPING
-        self._ease_to(ending if self._feet.imag == FLOOR else falling, 0.2)
-        self._settle(fighting=False)
+        if self.hurt or self._frames_closing > FINAL_BLOW_FRAMES:
+            self._ease_to(ending if self._feet.imag == FLOOR else falling, 0.2)
+        self._settle()
 
     def _ease_to(self, wanted: Pose, share: float) -> None:
         """Follow a pose that itself follows the wanted one, so that a movement starts gently as well as ending so."""
@@ -93,8 +96,7 @@ class Animation:
         self._leading = self._leading._replace(roll=self._leading.roll - unwound).toward(wanted, share)
         self._pose = self._pose._replace(roll=self._pose.roll - unwound).toward(self._leading, share)
 
-    def _settle(self, *, fighting: bool = True) -> None:
-        self._fighting = fighting
+    def _settle(self) -> None:
         self._tick += 1
         self.flash = max(0, self.flash - 1)
         self.skeleton: Skeleton = skeleton_of(self._pose)
@@ -112,10 +114,11 @@ class Animation:
         if action in HIT_STUN:
             reeling = poses.LOW_REELING if resting is poses.CROUCHING else poses.REELING
             return reeling.toward(resting, poses.ease(progress * 1.6 - 0.6))
-        if action == Action.THROW_SUFFER and fighter.airborne:
-            somersault = min(1.0, self._frames_since_change / 36)
-            return poses.FLUNG._replace(roll=30 + 400 * somersault)
-        if action in (Action.CHANGE_DOWN, Action.DOWN, Action.THROW_SUFFER):
+        if action == Action.THROW_SUFFER:  # the rules let the thrown fighter land on their feet
+            somersault = min(1.0, self._frames_since_change / SOMERSAULT_FRAMES)
+            tumbling = poses.FLUNG.toward(poses.TUCKED, somersault)._replace(roll=30 + 330 * somersault)
+            return tumbling if fighter.airborne else poses.CROUCHING
+        if action in (Action.CHANGE_DOWN, Action.DOWN):
             toppling = action == Action.CHANGE_DOWN and progress < 0.8
             return poses.FLUNG if fighter.airborne or toppling else poses.LYING
         if action == Action.RISE:

@@ -18,9 +18,10 @@ BUTTONS = {"A": Key.A, "B": Key.B, "C": Key.C}
 ROWS, ROW_HEIGHT = 6, 30
 HEADER_HEIGHT, FOOTER_HEIGHT = 46, 32
 # Where each column starts, where its names start, and where it ends.
-COLUMNS = ((20, 112, 280), (296, 450, 630), (646, 846, 1022))
+COLUMNS = ((20, 112, 262), (286, 440, 612), (636, 846, 1022))
 # Passing through a direction on the way to a special move is not walking, crouching or guarding.
 HOLD_FRAMES = 12
+RULE = (72, 84, 110)
 TICK = np.array([-4, -1 + 3.2j, 4.2 - 3.4j])
 
 
@@ -89,8 +90,10 @@ class MoveList:
     def draw(self, top: float, *, as_checklist: bool = False) -> None:
         canvas, texts = self._window.canvas, self._window.texts
         card = FRect(theme.MARGIN, top, BODY_WIDTH, self.height)
-        canvas.box(card, (*theme.BACKGROUND, 225) if as_checklist else theme.PANEL, radius=12)
+        canvas.box(card, (*theme.BACKGROUND, 240) if as_checklist else theme.PANEL, radius=12)
         self._draw_controls(card)
+        for left, _, _ in COLUMNS[1:]:
+            canvas.box(FRect(card.left + left - 13, top + HEADER_HEIGHT + 6, 1.5, ROWS * ROW_HEIGHT - 6), RULE)
         for move in self.moves:
             middle, (left, name_left, right) = self._place(move, top)
             if as_checklist:
@@ -135,8 +138,8 @@ class MoveList:
                 left = keycaps.draw_binding(canvas, inputs, key, left, middle)
             if not keys:
                 left = keycaps.draw_cap(canvas, texts.start_button if inputs.on_gamepad else "Esc", left, middle)
-            left = canvas.write(name, 17, bold=True, within=120, midleft=(left + 6, middle)).right + 32
-        canvas.box(FRect(card.left + 16, card.top + HEADER_HEIGHT - 1, card.width - 32, 1), theme.RAISED)
+            left = canvas.write(name, 17, bold=True, within=132, midleft=(left + 6, middle)).right + 32
+        canvas.box(FRect(card.left + 16, card.top + HEADER_HEIGHT - 1, card.width - 32, 1.5), RULE)
 
     def _draw_keys(self, keys: str, left: float, middle: float) -> None:
         canvas = self._window.canvas

@@ -47,6 +47,7 @@ class Scene:
         self._effects: list[effects.Effect] = []
         self._in_front = P1
         self._gloom_frames = 0
+        self._backdrops: list[Surface] = []
         self._new_ticks: list[Move] = []
         self._painted_for: tuple[Canvas, bool] | None = None
 
@@ -82,7 +83,8 @@ class Scene:
             draw_fighter(canvas, side, self.animations[side])
         for side, animation in enumerate(self.animations):
             effects.draw_exertion(canvas, side, animation)
-        effects.draw_projectiles(canvas, self.sight.projectiles)
+        if not self._live.over:
+            effects.draw_projectiles(canvas, self.sight.projectiles)
         for effect in self._effects:
             effect.draw(canvas)
         self._draw_marker(canvas)
@@ -136,6 +138,6 @@ class Scene:
     def _draw_marker(self, canvas: Canvas) -> None:
         player = self.animations[P1]
         hip, head = (player.on_screen(joint) for joint in (player.skeleton.hip, player.skeleton.head))
-        tip = complex((hip.real + head.real) / 2, min(hip.imag, head.imag) - 42 * player.scale)
+        tip = complex((hip.real + head.real) / 2, min(hip.imag - 50 * player.scale, head.imag) - 42 * player.scale)
         canvas.polygon([tip, tip - 7 - 9j, tip + 7 - 9j], theme.TEXT, theme.OUTLINE, 1.2)
         canvas.write(self._names[P1], 16, bold=True, shadow=True, within=160, midbottom=pair(tip - 11j))

@@ -126,10 +126,10 @@ class Strike:
         form = FORMS[self.technique]
         release = min(RELEASE_FRAMES, self.startup // 2)
         if frames_in < self.startup - release:
-            return start.toward(_varied(base, form, form.coiled), ease(1.5 * frames_in / (self.startup - release)))
-        struck = self._aimed(_varied(base, form, form.released), opponent_at)
+            return start.toward(_varied(base, form.coiled), ease(1.5 * frames_in / (self.startup - release)))
+        struck = self._aimed(_varied(base, form.released), opponent_at)
         if frames_in < self.startup:
-            return struck.toward(_varied(base, form, form.coiled), ease((self.startup - frames_in) / release))
+            return struck.toward(_varied(base, form.coiled), ease((self.startup - frames_in) / release))
         hold = CASTING_HOLD_FRAMES if self.technique is Technique.CAST else max(self.active + 1, SHORTEST_HOLD_FRAMES)
         recovering = frames_in - self.startup - hold
         return struck.toward(base, ease(recovering / max(1, self.length - self.startup - hold)))
@@ -161,10 +161,13 @@ class Strike:
         return pose._replace(lead_hand=hand) if limb is Limb.LEAD_HAND else pose._replace(rear_hand=hand)
 
 
-def _varied(base: Pose, form: Form, changes: dict[str, Any]) -> Pose:
-    hip = base.hip + changes["hip"]
-    chambered = {"rear_foot": hip + changes["rear_foot"]} if "rear_foot" in changes else {}
-    return base._replace(**changes | {"hip": hip} | chambered)
+def _varied(base: Pose, changes: dict[str, Any]) -> Pose:
+    pose = base._replace(**changes | {"hip": base.hip + changes["hip"]})
+    if "rear_foot" in changes:
+        pose = pose._replace(rear_foot=pose.hip + pose.rear_foot)
+    # A flying kick may go on after landing, and then the other foot has to stand.
+    planted = complex(pose.lead_foot.real, FLAT.imag)
+    return pose._replace(lead_foot=planted + (pose.lead_foot - planted) * ease((base.lead_foot - FLAT).imag / 9))
 
 
 def _lunged(pose: Pose, limb: Limb, shift: complex) -> Pose:
