@@ -51,9 +51,9 @@ def test_file_names_may_be_in_any_letter_case(tmp_path):
     [
         ("\n".join(LINES[:-1]), "has 55 rows of actions. It needs 56"),
         ("\n".join([*LINES[:3], *LINES[4:]]), "line 4 is DASH, where FORWARD_WALK belongs"),
-        (KAI.motions_text.replace("STAND_A,21", "STAND_A,long"), r"line 29, column 2 \(STAND_A, length\) is 'long'"),
-        (KAI.motions_text.replace("STAND_A,21", "STAND_A,2.5"), "Write a whole number"),
-        (KAI.motions_text.replace("STAND_A,21", "STAND_A,9999999"), "to 100000"),
+        (KAI.motions_text.replace("STAND_A,22", "STAND_A,long"), r"line 29, column 2 \(STAND_A, length\) is 'long'"),
+        (KAI.motions_text.replace("STAND_A,22", "STAND_A,2.5"), "Write a whole number"),
+        (KAI.motions_text.replace("STAND_A,22", "STAND_A,9999999"), "to 100000"),
         (KAI.motions_text.replace("FALSE", "NO", 1), "Write TRUE or FALSE"),
         (KAI.motions_text.replace(",STAND,", ",UP,", 1), "Write STAND, CROUCH, AIR or DOWN"),
         (KAI.motions_text[:-30], r"line 57 \(STAND_D_DF_FC\) has \d+ columns"),

@@ -141,7 +141,7 @@ def test_answers_follow_what_happened(root):
 
 def test_a_pilot_carries_the_studys_own_character(sparlab, folder, tmp_path):
     kai = builtin_character()
-    parse_character(kai.settings_text, kai.motions_text.replace("STAND_A,21", "STAND_A,19")).save(tmp_path / "mine")
+    parse_character(kai.settings_text, kai.motions_text.replace("STAND_A,22", "STAND_A,19")).save(tmp_path / "mine")
     edit_study(folder, lambda protocol: protocol["game"].update(character="../mine"))
     sparlab("simulate", folder, "--out", tmp_path / "far" / "pilot", "--participants", 1)
     shutil.rmtree(tmp_path / "mine")

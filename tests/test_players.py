@@ -59,13 +59,13 @@ def test_an_opponent_reacts_after_fifteen_frames_and_no_sooner():
     assert reactions[14] == 0 < reactions[15]
 
 
-@pytest.mark.parametrize(("name", "pause"), [("MctsAi", 1), ("eAI", 0)])
-def test_an_opponent_searches_only_with_control(name, pause):
+@pytest.mark.parametrize(("name", "pause", "budget"), [("MctsAi", 1, 100), ("eAI", 0, 200)])
+def test_an_opponent_searches_only_with_control(name, pause, budget):
     keys, playouts = face(new_player(BUILT_IN[name], P2), [0] * 900)
     control = replay_keys(np.stack([0 * keys, keys], axis=1), KAI, KAI).p2_control.to_numpy()
     searched = np.flatnonzero(playouts)
     assert searched[0] == 15
-    assert set(playouts) == {0, 200}
+    assert set(playouts) == {0, budget}
     assert control[searched - 1].all()
     assert (keys[searched] == 0).all() if pause else keys[searched].all()
 

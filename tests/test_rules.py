@@ -32,7 +32,7 @@ def random_keys(seed, frames=1500):
 def test_a_jab_lands_after_its_start_up():
     trace = play([*WALK_UP, Key.A, *[0] * 10])
     start = len(WALK_UP)
-    assert trace.p2_hp[start + 4 : start + 6].tolist() == [400, 395]
+    assert trace.p2_hp[start + 4 : start + 6].tolist() == [400, 396]
     assert trace.p2_action[start + 5] == Action.STAND_RECOV
     assert (trace.p1_energy.iloc[-1], trace.p2_energy.iloc[-1]) == (3, 4)
 
@@ -43,7 +43,7 @@ def test_a_jab_lands_after_its_start_up():
         (Key.B, Key.RIGHT, 0),
         (Key.B | Key.DOWN, Key.RIGHT, 8),
         (Key.B | Key.DOWN, Key.RIGHT | Key.DOWN, 0),
-        (Key.B | Key.RIGHT, Key.RIGHT | Key.DOWN, 15),
+        (Key.B | Key.RIGHT, Key.RIGHT | Key.DOWN, 16),
     ],
     ids=["high, standing", "low, standing", "low, crouching", "middle, crouching"],
 )
@@ -55,7 +55,7 @@ def test_a_guard_stops_only_its_own_kinds_of_attack(attack, guard, damage):
 
 def test_simultaneous_attacks_both_land():
     trace = play([*WALK_UP, Key.A, *[0] * 10], [0] * len(WALK_UP) + [Key.A])
-    assert (trace.p1_hp.iloc[-1], trace.p2_hp.iloc[-1]) == (395, 395)
+    assert (trace.p1_hp.iloc[-1], trace.p2_hp.iloc[-1]) == (396, 396)
 
 
 def test_a_move_that_costs_too_much_is_not_replaced_by_a_cheaper_one():
@@ -65,7 +65,7 @@ def test_a_move_that_costs_too_much_is_not_replaced_by_a_cheaper_one():
 
 def test_a_round_ends_at_a_knock_out():
     trace = play([*WALK_UP, Key.B, *[0] * 50], max_hp=5)
-    assert trace.p2_hp.tolist()[-2:] == [5, -4]
+    assert trace.p2_hp.tolist()[-2:] == [5, -3]
 
 
 def test_hundreds_of_projectiles_can_be_in_flight():

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import count
 
 import numpy as np
 import pytest
@@ -63,7 +64,7 @@ def test_mctsai_guards_an_ultimate_that_is_about_to_hit():
 
 
 def test_eai_deals_exactly_what_it_is_behind():
-    assert set(choices(f"eAI:{ONE_MOVE}", position(own_hp=385, energy=300))) == {Action.STAND_FB}
+    assert set(choices(f"eAI:{ONE_MOVE}", position(own_hp=384, energy=300))) == {Action.STAND_FB}
 
 
 def test_when_ahead_eai_and_beai_deal_no_damage():
@@ -74,7 +75,7 @@ def test_when_ahead_eai_and_beai_deal_no_damage():
 
 
 def test_a_little_behind_beai_hits_harder_than_eai():
-    fight = position(own_hp=385, energy=300)
+    fight = position(own_hp=384, energy=300)
     assert set(choices(f"BEAI:{ONE_MOVE}", fight)) <= {ULTIMATE, Action.STAND_F_D_DFB, Action.STAND_D_DB_BB}
 
 
@@ -89,14 +90,14 @@ def test_tposas_varies_its_moves_within_the_tolerance():
 @pytest.mark.parametrize(
     ("opponent", "score"),
     [
-        ("MctsAi:lookahead=exact", 15),
+        ("MctsAi:lookahead=exact", 16),
         ("eAI:scale=45", 1 - math.tanh(1)),
         ("TPOSAS:tolerance=0.05", -25),
-        ("BEAI:scale=30", 0.982014 * 0.462117 + 0.017986 * 0.094852),
+        ("BEAI:scale=30", 0.983154 * 0.487925 + 0.016846 * 0.094852),
     ],
 )
 def test_each_opponent_scores_a_playout_with_its_own_equation(opponent, score):
-    scores = first_move_scores(f"{opponent},{ONE_MOVE}", position(own_hp=340))
+    scores = first_move_scores(f"{opponent},{ONE_MOVE}", position(own_hp=339))
     assert scores[Action.STAND_FB] == pytest.approx(score, abs=1e-5)
 
 
@@ -113,12 +114,12 @@ def test_ties_are_broken_evenly():
 
 
 def test_the_roulette_follows_the_counts():
-    # The searcher crouches in guard for one frame. The sweep deals it 8, the middle attack 15.
+    # The searcher crouches in guard for one frame. The sweep deals it 8, the middle attack 16.
     counts = np.zeros(len(Action), np.int64)
     counts[[Action.CROUCH_B, Action.STAND_FB]] = 3, 1
     opponent = "MctsAi:max_depth=1,playout_actions=1,playouts=20000,exploration=1000,opponent_model=roulette"
     scores = first_move_scores(opponent, position(helpless=False), counts)
-    assert scores[Action.CROUCH_GUARD] == pytest.approx(-(0.75 * 8 + 0.25 * 15), abs=0.3)
+    assert scores[Action.CROUCH_GUARD] == pytest.approx(-(0.75 * 8 + 0.25 * 16), abs=0.3)
 
 
 def test_the_tree_grows_as_a_plain_reading_of_the_paper_grows_it():
@@ -168,3 +169,15 @@ def test_a_budget_is_spent_in_playouts_or_in_time():
     fight = position()
     assert Search(parse_opponent("BEAI:playouts=321"), SETUP, P2, 0).decide(fight).playouts == 321
     assert Search(parse_opponent("BEAI:playouts=1,milliseconds=2"), SETUP, P2, 0).decide(fight).playouts > 1
+
+
+def test_a_budget_in_time_ends_with_the_frame_and_one_in_playouts_does_not(monkeypatch):
+    def playouts(opponent, deadline):
+        readings = count(0, 0.001)
+        monkeypatch.setattr("experiment.opponents.search.perf_counter", lambda: next(readings))
+        return Search(parse_opponent(opponent), SETUP, P2, 0).decide(position(), deadline=deadline).playouts
+
+    timed = "BEAI:milliseconds=16.5"
+    assert 0 < playouts(timed, deadline=-1) < playouts(timed, deadline=0.008) < playouts(timed, deadline=1)
+    assert playouts(timed, deadline=1) == playouts(timed, deadline=0.0165)
+    assert playouts("BEAI", deadline=-1) == 200

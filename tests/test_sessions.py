@@ -28,7 +28,7 @@ def test_a_session_stores_every_frame_and_answer(folder):
         )
         assert (row.participant_hp, row.opponent_hp) == tuple(trace[["p1_hp", "p2_hp"]].iloc[-1])
         assert row.ahdtg == pytest.approx((trace.p1_hp - trace.p2_hp).abs().mean())
-        assert set(frames.opponent_playouts) == ({0} if row.opponent == "idle" else {0, 200})
+        assert set(frames.opponent_playouts) == ({0} if row.opponent == "idle" else {0, 100})
     answers = query(folder, "SELECT participant, game, value FROM answers ORDER BY step")
     assert answers.fillna(0).to_numpy().tolist() == [["007", 0, "30"]] + [
         ["007", g, "4"] for g in (1, 2, 3) for _ in range(6)

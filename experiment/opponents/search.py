@@ -93,10 +93,11 @@ class Search:
         # A kernel cannot read the clock, and each return to Python may have to wait for the interpreter.
         # So the clock is read seldom, after batches that are each sized to use half of the time left.
         deadline, batch = min(deadline, started + self._milliseconds / 1000), SMALLEST_BATCH
-        while batch >= SMALLEST_BATCH:
+        while batch:
             action, playouts = _grow(self._search, self._families, boxed(position), batch)
             now = perf_counter()
-            batch = min(int(playouts * (deadline - now) / (now - started) / 2), self._max_playouts - playouts)
+            batch = max(SMALLEST_BATCH, int(playouts * (deadline - now) / (now - started) / 2))
+            batch = min(batch, self._max_playouts - playouts) if now < deadline else 0
         return Decision(ACTIONS[action], playouts)
 
     @property

@@ -1,25 +1,20 @@
 """Smooth shapes and text at the screen's own resolution.
 
-A point is a complex number, x + y * 1j, on a screen of 1280 x 720 with y downward. Shapes are filled by
-Matplotlib's Agg renderer, because pygame's have stepped edges. Both draw on the same pixels.
+A point is a complex number, x + y * 1j, on a screen of 1280 x 720 with y downward.
 """
 
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pygame
-from matplotlib.backend_bases import GraphicsContextBase
-from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.path import Path
-from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import NDArray
 from pygame import FRect, Rect, Surface
 
-from experiment.screen import theme
+from experiment.screen import raster, theme
 from experiment.screen.lettering import Lettering, Paragraph
 from experiment.screen.theme import Colour
 
@@ -38,24 +33,12 @@ def pair(place: complex) -> tuple[float, float]:
     return place.real, place.imag
 
 
-@cache
-def _rounding(corners: int) -> tuple[NDArray[np.complex128], NDArray[np.uint8]]:
-    """Weights and path codes for a closed curve that runs from each side's middle to the next one's."""
-    each = np.eye(corners)
-    middles = (each + np.roll(each, -1, axis=0)) / 2
-    weights = np.vstack([middles[-1:], np.stack([each, middles], axis=1).reshape(-1, corners), middles[-1:]])
-    return weights.astype(complex), np.array([Path.MOVETO, *[Path.CURVE3] * 2 * corners, Path.CLOSEPOLY], np.uint8)
-
-
-@cache
-def _straight(corners: int) -> NDArray[np.uint8]:
-    return np.array([Path.MOVETO, *[Path.LINETO] * (corners - 1), Path.CLOSEPOLY], np.uint8)
-
-
 @lru_cache(maxsize=1024)
-def _as_rgba(colour: Colour) -> tuple[float, float, float, float]:
-    red, green, blue, opacity = (part / 255 for part in (*colour, 255)[:4])
-    return red, green, blue, opacity
+def _packed(colour: Colour | None) -> int:
+    if colour is None:
+        return 0
+    red, green, blue, opacity = (*colour, raster.OPAQUE)[:4]
+    return opacity << 24 | red << 16 | green << 8 | blue
 
 
 class Canvas:
@@ -64,16 +47,13 @@ class Canvas:
     def __init__(self, window_pixels: tuple[int, int], lettering: Lettering) -> None:
         self.lettering = lettering
         self.scale = min(window_pixels[0] / theme.WIDTH, window_pixels[1] / theme.HEIGHT)
-        width, height = (max(1, round(side * self.scale)) for side in SCREEN.size)
-        self._agg = RendererAgg(width, height, dpi=72)
-        self._to_pixels = Affine2D().scale(self.scale, -self.scale).translate(0, height)
-        self._pen = lru_cache(maxsize=512)(self._new_pen)
-        self._clip: tuple[int, ...] | None = None
+        width, height = (max(2, round(side * self.scale)) for side in SCREEN.size)
+        self.surface = Surface((width, height), 0, 32, raster.COLOUR_MASKS)
+        self._scratch = raster.new_scratch(width, height)
+        self._clip = (0, 0, width, height)
         self._backdrop: Surface | None = None
         self._drawn: list[Rect] = []
         self._changed: list[Rect] = []
-        self.surface = pygame.image.frombuffer(self._agg.buffer_rgba(), (width, height), "RGBA")
-        self.surface.set_alpha(None)
         self.clear(theme.BACKGROUND)
 
     def clear(self, colour: Colour) -> None:
@@ -81,9 +61,7 @@ class Canvas:
         self._drawn, self._changed = [], [self.surface.fill(colour)]
 
     def snapshot(self) -> Surface:
-        picture = self.surface.copy()
-        picture.set_alpha(None)
-        return picture
+        return self.surface.copy()
 
     def start_from(self, backdrop: Surface) -> None:
         """Wipe the canvas to one of its snapshots."""
@@ -99,24 +77,24 @@ class Canvas:
 
     @contextmanager
     def clipped(self, area: FRect) -> Iterator[None]:
-        self.surface.set_clip(self._pixels(area))
-        self._clip = tuple(self.surface.get_clip())
+        whole = self._clip
+        self.surface.set_clip(self._in_pixels(area))
+        self._clip = (*self.surface.get_clip().topleft, *self.surface.get_clip().bottomright)
         try:
             yield
         finally:
             self.surface.set_clip(None)
-            self._clip = None
+            self._clip = whole
 
     def polygon(self, corners: Points, fill: Colour | None, outline: Colour | None = None, width: float = 2) -> None:
-        self._draw(np.array([*corners, corners[0]], complex), _straight(len(corners)), fill, outline, width)
+        self._draw(corners, raster.STRAIGHT, fill, outline, width)
 
     def blob(self, corners: Points, fill: Colour | None, outline: Colour | None = None, width: float = 2) -> None:
         """A polygon with its corners rounded off. A corner that is given twice stays sharp."""
-        weights, codes = _rounding(len(corners))
-        self._draw(weights.dot(corners), codes, fill, outline, width)
+        self._draw(corners, raster.ROUNDED, fill, outline, width)
 
     def line(self, points: Points, colour: Colour, width: float) -> None:
-        self._draw(np.array(points, complex), None, None, colour, width)
+        self._draw(points, raster.OPEN, None, colour, width)
 
     def circle(
         self, centre: complex, radius: float, fill: Colour | None, outline: Colour | None = None, width: float = 2
@@ -136,7 +114,7 @@ class Canvas:
 
     def dim(self, area: FRect, brightness: float) -> None:
         level = round(255 * brightness)
-        self._touch(self.surface.fill((level, level, level), self._pixels(area), pygame.BLEND_RGB_MULT))
+        self._touch(self.surface.fill((level, level, level), self._in_pixels(area), pygame.BLEND_RGB_MULT))
 
     def write(
         self,
@@ -172,35 +150,17 @@ class Canvas:
                 else:
                     self.write(line, paragraph.size, colour, bold=paragraph.bold, midleft=(x, middle))
 
-    def _pixels(self, area: FRect) -> Rect:
+    def _in_pixels(self, area: FRect) -> Rect:
         return Rect([round(number * self.scale) for number in area])
 
-    def _new_pen(self, colour: Colour | None, width: float, clip: tuple[int, ...] | None) -> GraphicsContextBase:
-        pen = self._agg.new_gc()
-        pen.set_snap(False)
-        pen.set_capstyle("round")
-        pen.set_linewidth(width * self.scale if colour else 0)
-        pen.set_foreground(_as_rgba(colour or theme.OUTLINE))
-        if clip:
-            left, top, across, down = clip
-            pen.set_clip_rectangle(Bbox.from_bounds(left, self.surface.height - top - down, across, down))
-        return pen
-
-    def _draw(
-        self,
-        points: NDArray[np.complex128],
-        codes: NDArray[np.uint8] | None,
-        fill: Colour | None,
-        outline: Colour | None,
-        width: float,
-    ) -> None:
-        vertices = points.view(float).reshape(-1, 2)
-        pen = self._pen(outline, width, self._clip)
-        self._agg.draw_path(pen, Path(vertices, codes), self._to_pixels, _as_rgba(fill) if fill else None)
-        xs, ys = (vertices.T * self.scale).tolist()
-        margin = width * self.scale / 2 + 2
-        left, top = min(xs) - margin, min(ys) - margin
-        self._touch(Rect(left, top, max(xs) + margin + 1 - left, max(ys) + margin + 1 - top))
+    def _draw(self, corners: Points, kind: int, fill: Colour | None, outline: Colour | None, width: float) -> None:
+        # Not kept, because nothing can be copied to or from a surface while an array looks at it.
+        pixels = pygame.surfarray.pixels2d(self.surface).T
+        points, colours = np.ascontiguousarray(corners, complex), (_packed(fill), _packed(outline))
+        left, top, right, bottom = raster.draw_shape(
+            pixels, self._scratch, self._clip, self.scale, points, kind, *colours, float(width)
+        )
+        self._touch(Rect(left, top, right - left, bottom - top))
 
     def _touch(self, area: Rect) -> None:
         if (overlapped := area.collidelist(self._drawn)) < 0:

@@ -80,6 +80,7 @@ class _Showing:
                     thinking = thinker.submit(bout.opponent_keys, window.pacer.next_due)
                 self._move_on()
                 window.show()
+                bout.save_if_due()
 
     def _announce(self, words: str, frames: int, sound: Sound) -> None:
         self._window.speaker.play(sound)

@@ -29,5 +29,4 @@ def mix(first: Colour, second: Colour, share: float) -> Colour:
 
 
 def faded(colour: Colour, opacity: float) -> Colour:
-    # In a few steps only, because the canvas keeps a pen for each colour.
-    return (*colour[:3], 15 * round(17 * min(1.0, max(0.0, opacity))))
+    return (*colour[:3], round(255 * min(1.0, max(0.0, opacity))))

@@ -32,6 +32,7 @@ class Window:
         self.lettering = lettering
         self.texts = texts
         self.require_display()
+        Canvas(SMALLEST_WINDOW, lettering).circle(0, 1, theme.TEXT)  # compiles, before there is anything to see
         if pygame.display.get_driver() == "x11":
             # Shared memory is quicker than a detour through OpenGL. Wayland and macOS have only the detour.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")

@@ -52,6 +52,9 @@ class Bout:
     def advance(self, participant_keys: int, opponent_keys: int) -> None:
         self.playouts.append(self._opponent.playouts)
         self.live.advance(participant_keys, opponent_keys)
+
+    def save_if_due(self) -> None:
+        """In real time, call this after each frame has been shown: the writer then works while the game sleeps."""
         if self.live.over or monotonic() >= self._save_at:
             self.save()
 

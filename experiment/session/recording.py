@@ -4,7 +4,7 @@ from importlib.metadata import version
 from itertools import repeat
 from typing import Any
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, bindparam, select
 from sqlalchemy.dialects.sqlite import insert
 
 from experiment.fight import P1, P2, Round
@@ -15,6 +15,14 @@ from experiment.study.progress import Appointment
 
 # Frames go straight to the driver, as tuples: a pilot writes millions of them.
 INSERT_FRAMES = f"INSERT INTO {schema.frames.name} VALUES ({', '.join('?' * len(schema.frames.columns))})"
+
+# Built once: building them for each save would keep the interpreter from the game for several milliseconds.
+_NEW_ROUND = insert(schema.rounds)
+SAVE_ROUND = _NEW_ROUND.on_conflict_do_update(
+    index_elements=schema.ROUND_KEY,
+    set_={column.name: column for column in _NEW_ROUND.excluded if not column.primary_key},
+)
+FIND_ROUND = select(schema.rounds.c.round_id).filter_by(**{name: bindparam(name) for name in schema.ROUND_KEY})
 
 
 def summarise(live: Round) -> dict[str, Any]:
@@ -101,14 +109,8 @@ class RoundRecorder:
         state = summarise(live) | {"status": status, "late_frames": bout.late_frames}
 
         def change(connection: Connection) -> None:
-            upsert = (
-                insert(schema.rounds)
-                .values(self._identity | state)
-                .on_conflict_do_update(index_elements=schema.ROUND_KEY, set_=state)
-            )
-            connection.execute(upsert)
-            key = {name: self._identity[name] for name in schema.ROUND_KEY}
-            round_id = connection.execute(schema.rounds.select().filter_by(**key)).one().round_id
+            connection.execute(SAVE_ROUND, self._identity | state)
+            round_id = connection.scalar(FIND_ROUND, self._identity)
             columns = (*log["hp"].T.tolist(), *log["keys"].T.tolist(), playouts)
             connection.exec_driver_sql(INSERT_FRAMES, list(zip(repeat(round_id), range(first, end), *columns)))
 

@@ -119,12 +119,12 @@ def draw_exertion(canvas: Canvas, side: int, animation: Animation) -> None:
 def _draw_sweep(canvas: Canvas, animation: Animation, strike: Strike, colour: theme.Colour, *, fresh: bool) -> None:
     # A crescent marks the far side of the box, which a limb may stop short of.
     middle, half = (strike.low + strike.high) / 2, (strike.high - strike.low) / 2 + 6
-    depth = min(strike.far - strike.near, 14 + half)
+    depth = min(strike.far - strike.near, 14 + half, 60)
     tips = [complex(strike.far - depth, middle + sign * half) for sign in (1, -1)]
     outer = [complex(strike.far + 2, middle + sign * half * 0.6) for sign in (1, -1)]
     hollow = complex(strike.far - 2, middle)
     canvas.blob(animation.on_screen(np.array([tips[0], tips[0], *outer, tips[1], tips[1], hollow])), colour)
-    if fresh and strike.technique in ARCS:
+    if fresh and strike.technique in ARCS and half < 45:  # a tall crescent is arc enough
         root, _, end = animation.skeleton.limbs[strike.limb]
         arc = (end - root) * np.exp(-1j * math.radians(ARCS[strike.technique]) * np.linspace(0, 1, 5))
         crescent = np.concatenate([arc * 1.18, (arc * np.linspace(0.8, 1.18, 5))[::-1]])

@@ -92,8 +92,8 @@ class MoveList:
         card = FRect(theme.MARGIN, top, BODY_WIDTH, self.height)
         canvas.box(card, (*theme.BACKGROUND, 240) if as_checklist else theme.PANEL, radius=12)
         self._draw_controls(card)
-        for left, _, _ in COLUMNS[1:]:
-            canvas.box(FRect(card.left + left - 13, top + HEADER_HEIGHT + 6, 1.5, ROWS * ROW_HEIGHT - 6), RULE)
+        for start, _, _ in COLUMNS[1:]:
+            canvas.box(FRect(card.left + start - 13, top + HEADER_HEIGHT + 6, 1.5, ROWS * ROW_HEIGHT - 6), RULE)
         for move in self.moves:
             middle, (left, name_left, right) = self._place(move, top)
             if as_checklist:

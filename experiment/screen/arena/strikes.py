@@ -143,7 +143,9 @@ class Strike:
             target = complex(root.real + math.sqrt(length**2 - (height - root.imag) ** 2), height)
         else:
             margin = min(tip / 2 + 2, (self.high - self.low) / 2)
-            wanted = root.imag + 0.92 * length if self.technique is Technique.UPPERCUT else (self.low + self.high) / 2
+            wanted = (self.low + self.high) / 2
+            if self.technique is Technique.UPPERCUT:
+                wanted = root.imag + 0.92 * length + (LONGEST_LUNGE if pose.hip.imag < 60 else 0)
             height = min(max(wanted, self.low + margin), self.high - margin)
             # The hips rise or sink if the limb alone cannot cover the height.
             rise = min(max(height - root.imag, -0.92 * length), 0.92 * length)
