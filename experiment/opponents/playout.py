@@ -78,7 +78,7 @@ def _follow_plan(fight: Record, side: int, plan: Record, finishes_commands: bool
         obey_keys(fight, side, 0)
 
 
-@kernel
+@inlined
 def play_out(lookahead: Record, frames: int, finishes_commands: bool) -> None:
     """Play both plans from their first action, for so many frames or until the round ends."""
     fight, p1_plan, p2_plan = lookahead.fight, lookahead.plans[P1], lookahead.plans[P2]

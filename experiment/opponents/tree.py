@@ -42,6 +42,7 @@ def clear(tree: Record) -> None:
     tree.family_count = 0
     for depth in range(MAX_DEPTH):
         tree.newest_family[depth] = NO_FAMILY
+        tree.lowest_mean[depth], tree.highest_mean[depth] = math.inf, -math.inf
 
 
 @inlined
@@ -52,6 +53,7 @@ def add_family(tree: Record, families: np.ndarray, depth: int, choices: Record, 
     family = families[index]
     family.node_count = choices.count
     family.total_visits = 0
+    family.lowest_mean, family.highest_mean = math.inf, -math.inf
     family.previous_at_depth = tree.newest_family[depth]
     tree.newest_family[depth] = index
     for node in range(family.node_count):
@@ -102,10 +104,15 @@ def refresh_extremes(tree: Record, families: np.ndarray, changed: Record, depth:
     lowest, highest = math.inf, -math.inf
     for node in range(min(changed.node_count, changed.total_visits)):
         lowest, highest = min(lowest, changed.means[node]), max(highest, changed.means[node])
+    lost_lowest = tree.lowest_mean[depth] == changed.lowest_mean < lowest
+    lost_highest = tree.highest_mean[depth] == changed.highest_mean > highest
     changed.lowest_mean, changed.highest_mean = lowest, highest
-    index = tree.newest_family[depth]
-    while index != NO_FAMILY:
-        family = families[index]
-        lowest, highest = min(lowest, family.lowest_mean), max(highest, family.highest_mean)
-        index = family.previous_at_depth
+    if lost_lowest or lost_highest:
+        index = tree.newest_family[depth]
+        while index != NO_FAMILY:
+            family = families[index]
+            lowest, highest = min(lowest, family.lowest_mean), max(highest, family.highest_mean)
+            index = family.previous_at_depth
+    else:
+        lowest, highest = min(lowest, tree.lowest_mean[depth]), max(highest, tree.highest_mean[depth])
     tree.lowest_mean[depth], tree.highest_mean[depth] = lowest, highest

@@ -48,12 +48,13 @@ def draw_binding(canvas: Canvas, inputs: Inputs, key: Key, left: float, middle: 
 
 
 def draw_cap(canvas: Canvas, label: str, left: float, middle: float) -> float:
-    cap = FRect(left, middle - SIZE / 2, max(SIZE, canvas.lettering.width(label, 14, True) + 10), SIZE)
+    letters = 14 if len(label) <= 3 else 11
+    cap = FRect(left, middle - SIZE / 2, max(SIZE, canvas.lettering.width(label, letters, True) + 7), SIZE)
     canvas.box(cap, theme.SOFT_TEXT, radius=5)
     face = FRect(cap.left, cap.top, cap.width, SIZE - 2.5)
     canvas.box(face, theme.TEXT, radius=5)
     if label in ARROW_DEGREES:
         canvas.polygon(point(face.center) + ARROW * cmath.rect(1, math.radians(ARROW_DEGREES[label])), theme.OUTLINE)
     else:
-        canvas.write(label, 14, theme.OUTLINE, bold=True, center=face.center)
+        canvas.write(label, letters, theme.OUTLINE, bold=True, center=face.center)
     return cap.right + GAP

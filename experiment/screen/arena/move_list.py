@@ -100,13 +100,13 @@ class MoveList:
                 canvas.circle(complex(left + 9, middle), 8, None, theme.SOFT_TEXT, 1.3)
                 if move in self.performed:
                     self.draw_tick(move, top)
-            self._draw_keys(move.keys, left + 26 * as_checklist, middle)
+            keys_end = self._draw_keys(move.keys, left + 26 * as_checklist, middle)
             costs = [int(self._costs[action]) for action in move.actions]
             if min(costs, default=0) >= 0 and any(costs) and len(costs) <= 2:
                 cost = canvas.write(" / ".join(map(str, costs)), 14, theme.ENERGY, midright=(right, middle))
                 canvas.polygon(complex(cost.left - 8, middle) + 0.8 * BOLT, theme.ENERGY)
                 right = cost.left - 16
-            name_left -= 20 * (not as_checklist)
+            name_left = max(keys_end + 4, name_left - 20 * (not as_checklist))
             canvas.write(move.name, 17, within=right - name_left, midleft=(name_left, middle))
 
         middle = card.bottom - FOOTER_HEIGHT / 2
@@ -141,7 +141,7 @@ class MoveList:
             left = canvas.write(name, 17, bold=True, within=132, midleft=(left + 6, middle)).right + 32
         canvas.box(FRect(card.left + 16, card.top + HEADER_HEIGHT - 1, card.width - 32, 1.5), RULE)
 
-    def _draw_keys(self, keys: str, left: float, middle: float) -> None:
+    def _draw_keys(self, keys: str, left: float, middle: float) -> float:
         canvas = self._window.canvas
         for symbol in keys:
             if symbol in BUTTONS:
@@ -150,3 +150,4 @@ class MoveList:
                 left = keycaps.draw_cap(canvas, symbol, left, middle)
             else:
                 left = canvas.write(symbol, 15, theme.SOFT_TEXT, midleft=(left, middle)).right + keycaps.GAP
+        return left

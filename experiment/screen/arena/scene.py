@@ -19,6 +19,7 @@ from experiment.session.bout import Billing
 
 CHECKLIST_TOP = 110
 ULTIMATE_GLOOM_FRAMES = 50
+HIGHEST_MARKER = 32
 BANNER = FRect(0, 262, theme.WIDTH, 100)
 BLOWS = (Happening.HIT, Happening.HEAVY_HIT, Happening.KNOCK_DOWN, Happening.THROW)
 SOUNDS = {happening: Sound[happening.name] for happening in Happening if happening.name in Sound.__members__} | {
@@ -138,6 +139,7 @@ class Scene:
     def _draw_marker(self, canvas: Canvas) -> None:
         player = self.animations[P1]
         hip, head = (player.on_screen(joint) for joint in (player.skeleton.hip, player.skeleton.head))
-        tip = complex((hip.real + head.real) / 2, min(hip.imag - 50 * player.scale, head.imag) - 42 * player.scale)
+        above = min(hip.imag - 50 * player.scale, head.imag) - 42 * player.scale
+        tip = complex((hip.real + head.real) / 2, max(above, HIGHEST_MARKER))
         canvas.polygon([tip, tip - 7 - 9j, tip + 7 - 9j], theme.TEXT, theme.OUTLINE, 1.2)
         canvas.write(self._names[P1], 16, bold=True, shadow=True, within=160, midbottom=pair(tip - 11j))

@@ -200,7 +200,8 @@ def _strike(action: Action, move: Record, scale: float) -> Strike:
 
 def _technique(action: Action, move: Record, near: float, low: float, high: float) -> Technique:
     height, heavy = (low + high) / 2, not action.name.endswith("A")
-    crouching, flying = move["state"] == State.CROUCH, move["state"] == State.AIR
+    flying = move["state"] == State.AIR or action.name.startswith("AIR")
+    crouching = move["state"] == State.CROUCH
     if move["attack_type"] == AttackType.THROW:
         return Technique.GRAB
     if move["projectile_speed_forward"] + move["projectile_speed_down"] != 0:
