@@ -31,7 +31,7 @@ def shared():
 
 @pytest.fixture
 def desktop():
-    require(shutil.which("Xvfb") and shutil.which("xdotool"), "Xvfb and xdotool are not installed")
+    require(all(map(shutil.which, ("Xvfb", "xdotool", "setxkbmap"))), "Xvfb, xdotool or setxkbmap is not installed")
     screen = Desktop()
     yield screen
     screen.close()

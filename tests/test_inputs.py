@@ -62,8 +62,8 @@ def test_bindings_go_by_place_and_replace_the_default(headless):
     [
         ({"keyboard": {"light": "Spase"}}, r"line \d+ \(controls.keyboard.light\).*Did you mean 'Space'"),
         ({"keyboard": {"light": "Escape"}}, "no key named 'Escape'"),
-        ({"keyboard": {"light": "X"}}, "X is bound to both 'light' and 'heavy'"),
-        ({"keyboard": {"light": []}}, "at least 1"),
+        ({"keyboard": {"light": "X"}}, r"X is bound to both 'light' and 'heavy' \(by default\)"),
+        ({"keyboard": {"light": []}}, "Name at least one key"),
         ({"keyboard": {"ligth": "Q"}}, "Did you mean 'light'"),
         ({"gamepad": {"heavy": "Triangle"}}, "no button named 'Triangle'. Use one of: A, B, X, Y"),
     ],

@@ -48,6 +48,10 @@ def test_every_stored_round_replays_under_the_rules_that_it_was_played_with(spar
         ("UPDATE rounds SET opponent_hp = 7 WHERE round_id = 3", "to 7 after 360 is stored"),
         ("UPDATE frames SET participant_hp = 9 WHERE round_id = 3 AND frame = 20", "frame 20 the HP is 400 to 400"),
         ("UPDATE frames SET opponent_keys = 0, participant_keys = 0 WHERE round_id = 3", "the HP is 400 to 400"),
+        ("UPDATE frames SET opponent_hp = 'x' WHERE round_id = 3 AND frame = 1", "400 to 0 is stored"),
+        ("UPDATE frames SET opponent_keys = 9999 WHERE round_id = 3 AND frame = 1", "frame 1 are not from 0 to 127"),
+        ("UPDATE rounds SET ahdtg = 0.5 WHERE round_id = 3", "and 0.5 is stored"),
+        ("UPDATE rounds SET opponent_misses = 99 WHERE round_id = 3", "its opponent_misses is"),
         ("DELETE FROM frames WHERE round_id = 3", "after 0 frames"),
         ("UPDATE rounds SET status = 'interrupted' WHERE round_id = 3", "is stored as interrupted"),
     ],
@@ -79,6 +83,11 @@ def test_a_replay_that_differs_says_so(sparlab, played, window, sql, message):
 )
 def test_a_round_that_is_not_stored_is_refused(sparlab, played, arguments, message):
     assert message in sparlab("replay", played, *arguments, code=2).err
+
+
+def test_a_lost_protocol_is_named(sparlab, played):
+    change(played, "DELETE FROM protocols")
+    assert "has lost the protocol" in sparlab("replay", played, "007", "--check", code=2).err
 
 
 def test_the_viewer_pauses_steps_changes_speed_and_moves_between_rounds(played, window):

@@ -32,14 +32,14 @@ def replay(
     participant = find_participant(study, typed_id)
     wanted = {"session": session, "game": game, "round": round_number, "attempt": attempt}
     rounds = _chosen(stored_rounds(study.database, participant), participant, wanted, practice=practice)
-    print_table(["Session", "Game", "Round", "Try", "Opponent", "Status", "HP", "Replay"], map(_table_row, rounds))
+    print_table(["Session", "Game", "Round", "Attempt", "Opponent", "HP", "Replay"], map(_table_row, rounds))
     differing = [one for one in rounds if one.difference]
     for one in differing:
         say(f"{one.name}: the replay differs from the stored round: {one.difference}.")
     if differing:
         say("The database may have been edited or damaged. Compare it with a backup before you use these rounds.")
     else:
-        say("Every replay gives the stored HP, on every frame.")
+        say("Every replay gives the stored HP on every frame, and the stored AHDTG, attacks and misses.")
     if not check:
         _watch(rounds, simulated=study.simulated, sound=study.protocol.display.sound)
     if differing:
@@ -48,8 +48,9 @@ def replay(
 
 def _table_row(one: "StoredRound") -> list[object]:
     row = one.row
-    hp, verdict = f"{row.participant_hp}:{row.opponent_hp}", "DIFFERS" if one.difference else "same"
-    return [row.session, row.game or "–", row.round, row.attempt, row.opponent, row.status, hp, verdict]
+    hp = f"{row.participant_hp} to {row.opponent_hp}" if one.is_complete else row.status
+    verdict = "DIFFERS" if one.difference else "same"
+    return [row.session, row.game or "–", row.round, row.attempt, row.opponent, hp, verdict]
 
 
 def _chosen(

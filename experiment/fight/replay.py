@@ -42,7 +42,9 @@ def _trace(fight: Record, keys: np.ndarray, fighters: np.ndarray, projectile_cou
         projectile_counts[frame] = fight.projectile_count
 
 
-def replay_keys(keys: ArrayLike, p1: Character, p2: Character, *, max_hp: int = 400) -> "pd.DataFrame":
+def replay_keys(
+    keys: ArrayLike, p1: Character, p2: Character, *, max_hp: int = 400, p1_energy: int = 0
+) -> "pd.DataFrame":
     """Play an (n, 2) array of key masks, and give one row a frame, up to a knock-out or the last keys."""
     import pandas as pd  # slow to import, and of no use to a session
 
@@ -50,7 +52,7 @@ def replay_keys(keys: ArrayLike, p1: Character, p2: Character, *, max_hp: int = 
     if given.ndim != 2 or given.shape[1] != 2 or not np.isin(given, np.arange(128)).all():
         raise InputError("Keys must be an (n, 2) array of masks from 0 to 127: a row a frame, P1 then P2.")
     masks = np.array(given, np.int64, order="C")
-    fight = Setup(p1, p2, max_hp, frame_limit=len(masks)).new_fight()
+    fight = Setup(p1, p2, max_hp, frame_limit=len(masks), p1_energy=p1_energy).new_fight()
     fighters = np.zeros(masks.shape, FIGHTER)
     projectile_counts = np.zeros(len(masks), np.int64)
     _trace(fight, masks, fighters, projectile_counts)

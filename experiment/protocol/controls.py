@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from string import ascii_uppercase, digits
 from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, model_validator
 
 from experiment.errors import suggest
 from experiment.fight import Key
@@ -36,6 +36,8 @@ def _one_or_more_of(known: Sequence[str], what: str) -> Callable[[object], list[
     spellings = {name.lower(): name for name in known}
 
     def read(given: object) -> list[str]:
+        if given is None or given == []:
+            raise ValueError(f"Name at least one {what}, or remove the line to keep the default")
         names = [str(name) for name in (given if isinstance(given, list) else [given])]
         for name in names:
             if name.lower() not in spellings:
@@ -45,8 +47,8 @@ def _one_or_more_of(known: Sequence[str], what: str) -> Callable[[object], list[
     return read
 
 
-Keys = Annotated[list[str], BeforeValidator(_one_or_more_of(KEY_NAMES, "key")), Field(min_length=1)]
-Buttons = Annotated[list[str], BeforeValidator(_one_or_more_of(BUTTON_NAMES, "button")), Field(min_length=1)]
+Keys = Annotated[list[str], BeforeValidator(_one_or_more_of(KEY_NAMES, "key"))]
+Buttons = Annotated[list[str], BeforeValidator(_one_or_more_of(BUTTON_NAMES, "button"))]
 
 
 class Bindings(Section):
@@ -63,7 +65,11 @@ class Bindings(Section):
         for job, names in self:
             for name in names:
                 if jobs.setdefault(name, job) != job:
-                    raise ValueError(f"{name} is bound to both '{jobs[name]}' and '{job}'. Give one of them another")
+                    first, second = (
+                        f"'{one}'" if one in self.model_fields_set else f"'{one}' (by default)"
+                        for one in (jobs[name], job)
+                    )
+                    raise ValueError(f"{name} is bound to both {first} and {second}. Give one of them another")
         return self
 
 

@@ -128,7 +128,7 @@ class Window:
 
     def _fit_canvas(self) -> None:
         surface = self._window.get_surface()
-        surface.fill(theme.BACKGROUND)
+        surface.fill("black")
         self._pixels = surface.size
         self.canvas = Canvas(surface.size, self.lettering)
         self._picture_area = self.canvas.surface.get_rect(center=surface.get_rect().center)

@@ -1,17 +1,19 @@
 """Playing stored rounds again from their keys, under the protocol and character that they were played with."""
 
+import math
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Row, select
+from sqlalchemy import Integer, Row, select
 
-from experiment.fight import P1, P2, Round, Setup
+from experiment.fight import P1, P2, Key, Round, Setup
 from experiment.protocol.model import PracticeStep
 from experiment.session.agenda import agenda_of
 from experiment.session.bout import Billing
-from experiment.store import Database, schema
+from experiment.session.recording import summarise
+from experiment.store import Database, StoreError, schema
 from experiment.study.design import Design
 
 
@@ -29,11 +31,16 @@ class StoredRound:
         attempt = f", attempt {row.attempt}" if row.attempt > 1 else ""
         return f"Session {row.session}, {game}, round {row.round}{attempt}"
 
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.row.status == schema.COMPLETE)
+
     @cached_property
     def frames(self) -> np.ndarray:
         """A row a frame: the participant's keys, the opponent's, and then their HP."""
         table = schema.frames.c
-        query = select(table.participant_keys, table.opponent_keys, table.participant_hp, table.opponent_hp)
+        columns = (table.participant_keys, table.opponent_keys, table.participant_hp, table.opponent_hp)
+        query = select(*(column.cast(Integer) for column in columns))  # SQLite lets an editor put text anywhere
         # A round that is being played has gained frames since its row was read.
         ours = query.where(table.round_id == self.row.round_id, table.frame < self.row.frames).order_by(table.frame)
         return np.array([tuple(frame) for frame in self.database.rows(ours)], np.int64).reshape(-1, 4)
@@ -49,6 +56,8 @@ class StoredRound:
     def difference(self) -> str | None:
         """In words, how the replay departs from what is stored; None if it does not."""
         row, live = self.row, self.played_to(len(self.frames))
+        if len(impossible := np.flatnonzero((self.frames[:, :2] & ~sum(Key)).any(axis=1))):
+            return f"the keys of frame {impossible[0]} are not from 0 to {sum(Key)}"
         replayed, stored = live.log["hp"], self.frames[: live.frames_played, 2:]
         if len(unequal := np.flatnonzero((replayed != stored).any(axis=1))):
             frame = unequal[0]
@@ -59,7 +68,10 @@ class StoredRound:
                 f"it ends {_versus(*ending[1:])} after {ending[0]} frames, "
                 f"and {_versus(row.participant_hp, row.opponent_hp)} after {row.frames} is stored"
             )
-        if live.over != (row.status == schema.COMPLETE):
+        for column, value in summarise(live).items() if live.frames_played else ():
+            if not isinstance(kept := getattr(row, column), int | float) or not math.isclose(kept, value):
+                return f"its {column} is {value:g}, and {kept} is stored"
+        if live.over != self.is_complete:
             return f"it is {'over' if live.over else 'not over'} after its last frame, and is stored as {row.status}"
         return None
 
@@ -75,7 +87,9 @@ def stored_rounds(database: Database, participant: str) -> list[StoredRound]:
 
     @cache
     def design_of(digest: str) -> Design:
-        return Design.from_row(database.rows(select(protocols).where(protocols.c.digest == digest))[0])
+        if not (stored := database.rows(select(protocols).where(protocols.c.digest == digest))):
+            raise StoreError(f"{database.path} has lost the protocol of a session. Put a backup back in its place.")
+        return Design.from_row(stored[0])
 
     steps: dict[tuple[int, int], list[Row[Any]]] = {}
     found = []

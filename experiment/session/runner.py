@@ -92,7 +92,7 @@ class _Runner:
         opponent = new_player(self._protocol.opponent(practice.against), P2)
         if (frames_left := remainder().frame_limit) >= FRAMES_PER_SECOND:
             duration = minutes_and_seconds(frames_left)
-            self._participant.read(texts.practice, fill(texts.practice_ready, duration=duration))
+            self._participant.read(texts.practice, fill(texts.practice_ready, duration=duration), show_controls=True)
         while (setup := remainder()).frame_limit >= FRAMES_PER_SECOND:
             self._play_round(entry, opponent, setup, len(self._rounds_of(entry.number)) + 1, rounds_in_game=None)
 

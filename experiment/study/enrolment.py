@@ -39,7 +39,7 @@ def find_participant(study: Study, typed: str) -> str:
     if (known := _enrolled_as(study, typed)) is None:
         raise InputError(
             f"Nobody in {study.folder} has the ID {typed!r}. "
-            f"'sparlab status' lists the IDs; to enrol a new participant, add --new."
+            f"'sparlab status' lists the IDs, and 'sparlab run' with --new enrols someone."
         )
     return known
 

@@ -10,7 +10,7 @@ from experiment.screen.arena.sight import Attack, Sight
 HEAVY_DAMAGE = 12
 GUARD_STUN = (Action.STAND_GUARD_RECOV, Action.CROUCH_GUARD_RECOV, Action.AIR_GUARD_RECOV)
 JUMPS = (Action.JUMP, Action.FOR_JUMP, Action.BACK_JUMP)
-FALLING = (Action.CHANGE_DOWN, Action.DOWN, Action.THROW_SUFFER)
+FALLING = (Action.CHANGE_DOWN, Action.DOWN, Action.RISE, Action.THROW_SUFFER)
 
 
 class Happening(Enum):

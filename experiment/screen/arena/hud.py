@@ -152,4 +152,5 @@ class Hud:
             _write(canvas, side, f"{wins}", 16, theme.ACCENT, last - 14, inward=False)
             return
         for mark in range(rounds):
-            canvas.circle(_mirrored(side, last - 17 * mark), 6.5, theme.ACCENT if mark < wins else EMPTY, FRAME)
+            inside, rim = (theme.ACCENT, FRAME) if mark < wins else (FRAME, theme.SOFT_TEXT)
+            canvas.circle(_mirrored(side, last - 17 * mark), 6.5, inside, rim, 1.4)

@@ -45,8 +45,10 @@ def moves_of(character: Character, texts: Texts) -> list[Move]:
             return twins(keys, texts.move_projectile, on_a)
         if techniques == {Technique.UPPERCUT}:
             return twins(keys, texts.move_uppercut, on_a)
-        rushes = all(character.numbers["moves"][action]["speed_forward"] > 0 for action in both)
-        return twins(keys, texts.move_rush if rushes else texts.move_special, on_a)
+        rows = character.numbers["moves"][list(both)]
+        if (-rows["speed_down"] > abs(rows["speed_forward"])).all():
+            return twins(keys, texts.move_leap, on_a)
+        return twins(keys, texts.move_rush if (rows["speed_forward"] > 0).all() else texts.move_special, on_a)
 
     return [
         Move("→", texts.move_walk, (Action.FORWARD_WALK,), HOLD_FRAMES),
@@ -129,7 +131,6 @@ class MoveList:
             ((Key.UP, Key.LEFT, Key.DOWN, Key.RIGHT), texts.controls_directions),
             ((Key.A,), texts.move_light),
             ((Key.B,), texts.move_heavy),
-            ((Key.C,), texts.ultimate),
             ((), texts.controls_pause),
         )
         left, middle = card.left + 20, card.top + HEADER_HEIGHT / 2
@@ -138,7 +139,7 @@ class MoveList:
                 left = keycaps.draw_binding(canvas, inputs, key, left, middle)
             if not keys:
                 left = keycaps.draw_cap(canvas, texts.start_button if inputs.on_gamepad else "Esc", left, middle)
-            left = canvas.write(name, 17, bold=True, within=132, midleft=(left + 6, middle)).right + 32
+            left = canvas.write(name, 17, bold=True, within=180, midleft=(left + 6, middle)).right + 32
         canvas.box(FRect(card.left + 16, card.top + HEADER_HEIGHT - 1, card.width - 32, 1.5), RULE)
 
     def _draw_keys(self, keys: str, left: float, middle: float) -> float:
@@ -149,5 +150,5 @@ class MoveList:
             elif symbol in keycaps.ARROW_DEGREES:
                 left = keycaps.draw_cap(canvas, symbol, left, middle)
             else:
-                left = canvas.write(symbol, 15, theme.SOFT_TEXT, midleft=(left, middle)).right + keycaps.GAP
+                left = canvas.write(symbol, 15, bold=True, midleft=(left, middle)).right + keycaps.GAP
         return left

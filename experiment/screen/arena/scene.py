@@ -42,8 +42,8 @@ class Scene:
         characters = (live.setup.p1, live.setup.p2)
         self.animations = [Animation(characters[side], self.sight.fighters[side]) for side in (P1, P2)]
         self._window, self._live, self._checklist = window, live, checklist
-        self._names = names or (window.texts.you, window.texts.opponent)
-        self._hud = Hud(window.texts, live, billing, self._names)
+        self._marker = "P1" if names else window.texts.you
+        self._hud = Hud(window.texts, live, billing, names or (window.texts.you, window.texts.opponent))
         self._frames_followed = live.frames_played
         self._effects: list[effects.Effect] = []
         self._in_front = P1
@@ -142,4 +142,4 @@ class Scene:
         above = min(hip.imag - 50 * player.scale, head.imag) - 42 * player.scale
         tip = complex((hip.real + head.real) / 2, max(above, HIGHEST_MARKER))
         canvas.polygon([tip, tip - 7 - 9j, tip + 7 - 9j], theme.TEXT, theme.OUTLINE, 1.2)
-        canvas.write(self._names[P1], 16, bold=True, shadow=True, within=160, midbottom=pair(tip - 11j))
+        canvas.write(self._marker, 16, bold=True, shadow=True, within=160, midbottom=pair(tip - 11j))
