@@ -128,10 +128,10 @@ def test_whatever_is_pressed_the_fight_stays_within_its_limits(seed):
 
 
 def test_a_live_round_logs_what_a_replay_of_its_keys_gives():
-    live, keys = Round(Setup(KAI, KAI, max_hp=60)), iter(random_keys(3, frames=3600))
+    live, keys = Round(Setup(KAI, KAI, max_hp=29)), iter(random_keys(3, frames=3600))
     while not live.over:
         live.advance(*next(keys))
-    hp = replay_keys(live.log["keys"], KAI, KAI, max_hp=60)[["p1_hp", "p2_hp"]]
+    hp = replay_keys(live.log["keys"], KAI, KAI, max_hp=29)[["p1_hp", "p2_hp"]]
     assert hp.min(axis=None) < 0
     assert live.log["hp"].tolist() == hp.clip(lower=0).to_numpy().tolist()
 
