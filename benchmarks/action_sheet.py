@@ -64,9 +64,7 @@ def pictures_of(window, character, action):
         if fighter.action == action:
             scene.draw()
             if fighter.melee:
-                left, right, top, bottom = fighter.melee.box
-                corners = (complex(x, y) for x, y in ((left, top), (right, top), (right, bottom), (left, bottom)))
-                window.canvas.polygon([to_screen(corner) for corner in corners], None, (255, 40, 40), 1.5)
+                window.canvas.polygon([to_screen(one) for one in fighter.melee.box.corners], None, (255, 40, 40), 1.5)
             picture = pygame.Surface(CELL)
             picture.blit(window.canvas.surface, pair(120 + 325j - scene.animations[P1].feet))
             pictures.append(picture)

@@ -12,12 +12,12 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from experiment.fight import P1, P2, Action, AttackType, Round, Setup, State, builtin_character, load_character
+from experiment.fight.names import JUMPS
 from experiment.opponents import BUILT_IN, compile_kernels, new_player
 from experiment.opponents.keystrokes import keys_for
 
 SCREENING_ROUNDS = 6
 FINALISTS = 24
-JUMPS = (Action.JUMP, Action.FOR_JUMP, Action.BACK_JUMP)
 # By name, these two give the plain air attack. The keys of their twins on the ground give them.
 KEYED_AS = {Action.AIR_FA: Action.STAND_FA, Action.AIR_FB: Action.STAND_FB}
 

@@ -8,6 +8,7 @@ import pytest
 from devices import open_window
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from repeated_moves import KEYED_AS
 from studies import altered_kai
 
 from experiment.fight import P1, P2, Action, AttackType, Key, Round, Setup, builtin_character, replay_keys
@@ -24,8 +25,7 @@ LEAP = [Key.UP, *[0] * 8]
 
 
 def keys_of(attack, faces_right=True):
-    keyed_as = {Action.AIR_FA: Action.STAND_FA, Action.AIR_FB: Action.STAND_FB}.get(attack, attack)
-    return LEAP * attack.name.startswith("AIR") + keys_for(keyed_as, faces_right)
+    return LEAP * attack.name.startswith("AIR") + keys_for(KEYED_AS.get(attack, attack), faces_right)
 
 
 def stage(window, character=KAI, distance=500, **options):

@@ -95,3 +95,7 @@ class Action(IntEnum):
     AIR_D_DB_BA = 53
     AIR_D_DB_BB = 54
     STAND_D_DF_FC = 55
+
+
+ACTIONS = tuple(Action)  # by number, which is quicker than calling Action
+JUMPS = (Action.JUMP, Action.FOR_JUMP, Action.BACK_JUMP)

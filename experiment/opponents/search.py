@@ -8,6 +8,7 @@ import numpy as np
 
 from experiment.compiled import Record, boxed, inlined, kernel, new_record, record
 from experiment.fight import Action, Setup
+from experiment.fight.names import ACTIONS
 from experiment.fight.state import copy_fight
 from experiment.opponents.chance import STREAM, draw_below
 from experiment.opponents.choices import CHOICES, list_choices
@@ -29,7 +30,6 @@ from experiment.opponents.tree import (
 
 SMALLEST_BATCH = 20
 ROULETTE_SLOTS = 64  # one for each action, rounded up to a power of two
-ACTIONS = tuple(Action)
 NO_COUNTS = np.zeros(len(Action), np.int64)
 
 SETTINGS = record(

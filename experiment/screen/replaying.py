@@ -141,8 +141,7 @@ class Viewer:
         canvas, sight = self._window.canvas, self._scene.sight
 
         def outline(box: Box, colour: theme.Colour) -> None:
-            corners = ((box.left, box.top), (box.right, box.top), (box.right, box.bottom), (box.left, box.bottom))
-            canvas.polygon([to_screen(complex(x, y)) for x, y in corners], None, colour)
+            canvas.polygon([to_screen(corner) for corner in box.corners], None, colour)
 
         for attack in filter(None, [*sight.projectiles, *(fighter.melee for fighter in sight.fighters)]):
             outline(attack.box, theme.ALERT)

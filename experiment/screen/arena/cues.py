@@ -5,11 +5,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from experiment.fight import P1, P2, Action
+from experiment.fight.names import JUMPS
 from experiment.screen.arena.sight import Attack, Sight
 
 HEAVY_DAMAGE = 12
 GUARD_STUN = (Action.STAND_GUARD_RECOV, Action.CROUCH_GUARD_RECOV, Action.AIR_GUARD_RECOV)
-JUMPS = (Action.JUMP, Action.FOR_JUMP, Action.BACK_JUMP)
 FALLING = (Action.CHANGE_DOWN, Action.DOWN, Action.RISE, Action.THROW_SUFFER)
 
 
@@ -28,6 +28,9 @@ class Happening(Enum):
     KNOCK_DOWN = auto()
     GUARD = auto()
     THROW = auto()
+
+
+BLOWS = (Happening.HIT, Happening.HEAVY_HIT, Happening.KNOCK_DOWN, Happening.THROW)
 
 
 class Cue(NamedTuple):

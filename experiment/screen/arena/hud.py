@@ -11,7 +11,7 @@ from experiment.fight.names import MAX_ENERGY
 from experiment.protocol.texts import Texts, fill, minutes_and_seconds
 from experiment.screen import theme
 from experiment.screen.arena.animation import HURT
-from experiment.screen.arena.cues import Cue, Happening
+from experiment.screen.arena.cues import BLOWS, Cue, Happening
 from experiment.screen.arena.figure import Painter
 from experiment.screen.arena.sight import Sight
 from experiment.screen.canvas import Canvas
@@ -120,7 +120,7 @@ class Hud:
         own, other, texts = self._sides[cue.side], self._sides[1 - cue.side], self._texts
         if cue.happening in (Happening.GUARD, Happening.ULTIMATE):
             own.call, own.call_age = texts.guard if cue.happening is Happening.GUARD else texts.ultimate, 0
-        elif cue.happening in (Happening.HIT, Happening.HEAVY_HIT, Happening.KNOCK_DOWN, Happening.THROW):
+        elif cue.happening in BLOWS:
             own.trail_waits = TRAIL_WAITS_FRAMES
             other.combo = other.combo + 1 if was_reeling else 1
             combo = fill(texts.combo, number=other.combo) if other.combo > 1 else ""

@@ -6,6 +6,7 @@ import numpy as np
 from pygame import FRect
 
 from experiment.fight import Action, Character, Key
+from experiment.fight.names import JUMPS
 from experiment.protocol.texts import Texts
 from experiment.screen import keycaps, theme
 from experiment.screen.arena.hud import BOLT
@@ -54,7 +55,7 @@ def moves_of(character: Character, texts: Texts) -> list[Move]:
         Move("→", texts.move_walk, (Action.FORWARD_WALK,), HOLD_FRAMES),
         Move("→→", texts.move_dash, (Action.DASH,)),
         Move("←←", texts.move_back_step, (Action.BACK_STEP,)),
-        Move("↑", texts.move_jump, (Action.JUMP, Action.FOR_JUMP, Action.BACK_JUMP)),
+        Move("↑", texts.move_jump, JUMPS),
         Move("↓", texts.move_crouch, (Action.CROUCH,), HOLD_FRAMES),
         Move("←", texts.move_guard, (Action.STAND_GUARD,), HOLD_FRAMES),
         Move("↙", texts.move_low_guard, (Action.CROUCH_GUARD,), HOLD_FRAMES),

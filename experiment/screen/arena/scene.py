@@ -6,7 +6,7 @@ from experiment.fight import P1, P2, Action, Round
 from experiment.screen import theme
 from experiment.screen.arena import effects, poses
 from experiment.screen.arena.animation import Animation
-from experiment.screen.arena.cues import Cue, Happening, cues_between
+from experiment.screen.arena.cues import BLOWS, Cue, Happening, cues_between
 from experiment.screen.arena.figure import draw_fighter
 from experiment.screen.arena.hud import Hud
 from experiment.screen.arena.move_list import Move, MoveList
@@ -21,7 +21,6 @@ CHECKLIST_TOP = 110
 ULTIMATE_GLOOM_FRAMES = 50
 HIGHEST_MARKER = 32
 BANNER = FRect(0, 262, theme.WIDTH, 100)
-BLOWS = (Happening.HIT, Happening.HEAVY_HIT, Happening.KNOCK_DOWN, Happening.THROW)
 SOUNDS = {happening: Sound[happening.name] for happening in Happening if happening.name in Sound.__members__} | {
     Happening.KNOCK_DOWN: Sound.HEAVY_HIT,
     Happening.DASH: Sound.JUMP,

@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 from experiment.compiled import Record
 from experiment.fight import Action, Round
-from experiment.fight.names import FLOOR
-
-ACTIONS = tuple(Action)
+from experiment.fight.names import ACTIONS, FLOOR
 
 
 class Box(NamedTuple):
@@ -24,6 +22,11 @@ class Box(NamedTuple):
     @property
     def size(self) -> complex:
         return complex(self.right - self.left, self.bottom - self.top)
+
+    @property
+    def corners(self) -> list[complex]:
+        left, right, top, bottom = self
+        return [complex(left, top), complex(right, top), complex(right, bottom), complex(left, bottom)]
 
     def overlap(self, other: "Box") -> "Box | None":
         left, right = max(self.left, other.left), min(self.right, other.right)
