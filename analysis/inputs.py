@@ -26,6 +26,16 @@ class Plan:
 
 
 @dataclass(frozen=True)
+class Amendment:
+    """A change to the design after the study had begun."""
+
+    date: str
+    sessions_before: int
+    reason: str
+    changes: list[str]
+
+
+@dataclass(frozen=True)
 class StudyData:
     # Indexed by participant: skill, order_group and order, each missing until it is known.
     participants: pd.DataFrame
@@ -37,3 +47,7 @@ class StudyData:
     # Shown at the head of the report, by their labels.
     counts: dict[str, int] = field(default_factory=dict)
     cautions: list[str] = field(default_factory=list)
+    # By reason: how many participants are not in the tables above, and how many sessions broke the protocol.
+    left_out: dict[str, int] = field(default_factory=dict)
+    deviations: dict[str, int] = field(default_factory=dict)
+    amendments: list[Amendment] = field(default_factory=list)

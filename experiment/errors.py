@@ -1,6 +1,6 @@
 """The error for whatever a user can put right."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 
@@ -8,9 +8,14 @@ class InputError(Exception):
     """Bad input. The message names cause and cure, and is shown without a traceback."""
 
 
-def suggest(word: str, choices: Iterable[str]) -> str:
-    """The cure for a name that is not among the choices."""
+def closest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that the word is probably a misspelling of."""
     by_folded = {choice.casefold(): choice for choice in choices}
-    for closest in get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.7):
-        return f"Did you mean {by_folded[closest]!r}?"
-    return f"Use one of: {', '.join(by_folded.values())}." if by_folded else "None is defined."
+    return next((by_folded[one] for one in get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.7)), None)
+
+
+def suggest(word: str, choices: Collection[str]) -> str:
+    """The cure for a name that is not among the choices."""
+    if guess := closest(word, choices):
+        return f"Did you mean {guess!r}?"
+    return f"Use one of: {', '.join(dict.fromkeys(choices))}." if choices else "None is defined."

@@ -8,7 +8,7 @@
 #
 # Edit this file in any text editor and save it as UTF-8. Indent with spaces. Text after "#" is a comment.
 # "sparlab check FOLDER" finds mistakes, and "sparlab simulate" tries the study on simulated participants.
-# A session that has begun finishes under the protocol that it began with.
+# "sparlab rehearse FOLDER" lets you click through it. Once people have taken part, a change needs "sparlab amend".
 
 title: Believable dynamic difficulty adjustment in a fighting game  # on the report; participants never see it
 
@@ -25,7 +25,7 @@ game:
 display:
   fullscreen: false
   sound: true
-  # font: NotoSansJP-Regular.ttf   # a font file beside this file; Japanese, Chinese and Korean need one
+  # font: NotoSansJP-Regular.ttf   # a font file beside this file, or the name of an installed font
 
 # Keys are named by their place on a US keyboard, and buttons by their place on an Xbox gamepad.
 # Each takes one name, or a list such as [Up, W].
@@ -81,12 +81,11 @@ opponents:
   #   base: BEAI
   #   scale: 90
 
-# The opponents under comparison. There is one order, and so one group, for each:
-# the list as it stands, then starting from the second, and so on (a Latin square).
+# The opponents under comparison. Their orders are set under "allocation".
 conditions: [eAI, TPOSAS, BEAI]
 
 # "sparlab run" takes a participant through their next session. The kinds of step are:
-#   consent         title, text. Whoever declines leaves only a count.
+#   consent         title, text, version; or "on_paper: true" and version. Whoever declines leaves only a count.
 #   instructions    title, text; "show_controls: true" adds the controls and the list of moves
 #   questionnaire   one of those defined further down
 #   practice        against, seconds, energy (to start with: 300). It is stored, and left out of the analysis.
@@ -99,6 +98,7 @@ sessions:
     steps:
       - step: consent
         title: Taking part in this study
+        # version: "1.0"     # stored with each consent; without it, a digest of the wording is
         # Replace this with the wording that your ethics board has approved.
         text: >
           This study is about how people experience computer opponents in a fighting game.
@@ -138,6 +138,7 @@ sessions:
         text: Thank you. Please tell the researcher that you have finished.
 
   - name: Day 2
+    # min_gap_hours: 12      # since the end of the session before
     steps:
       - step: instructions
         title: Welcome back
@@ -170,7 +171,9 @@ sessions:
 
           Thank you for your time. The researcher will gladly answer your questions.
 
-# An item is a Likert item on the questionnaire's scale, unless it has "type: number".
+# An item is a Likert item on the questionnaire's scale, unless its "type" is choice, number or text.
+# A scale lists every label, or only its ends: {points: 7, low: Not at all, high: Very much}.
+# "required: false" lets participants decline an item, and "shuffle: true" mixes a questionnaire's items.
 # "reverse: true" turns a Likert item round when it is scored. A factor is the mean of its items.
 # Keep the quotes around texts: without them, a comma ends the text.
 questionnaires:
@@ -178,6 +181,8 @@ questionnaires:
     title: About you
     items:
       - {id: age, type: number, text: "How old are you, in years?", min: 18, max: 99}
+      # - {id: hand, type: choice, text: "Which hand do you write with?", options: [Left, Right, Either]}
+      # - {id: games, type: text, text: "Which games do you play?", required: false}
 
   game_experience:           # Table II of the paper, word for word
     title: How was the game that you have just played?
@@ -204,6 +209,7 @@ questionnaires:
 allocation:
   skill_session: 1           # skill is the mean end-of-round HP, participant minus opponent, in its games
   check: [challenge]         # factors from that session on which the groups must be alike, besides skill
+  orders: cyclic             # a Latin square, as in the paper; or "williams", which also balances what follows what
 
 analysis:
   skill_groups: [Beginner, Intermediate, Expert]   # from low to high; k-means finds this many

@@ -1,6 +1,7 @@
 import os
 import shutil
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -87,3 +88,10 @@ def sparlab(capsys):
 def folder(tmp_path):
     """A study with the bundled protocol, shortened."""
     return write_study(tmp_path / "私の study", shorten)
+
+
+@pytest.fixture
+def pages_settle_at_once(monkeypatch):
+    seconds = count()
+    for module in ("sheet", "notices", "forms.form"):
+        monkeypatch.setattr(f"experiment.screen.{module}.monotonic", lambda: next(seconds))

@@ -57,3 +57,24 @@ class Gamepad:
 
     def unplug(self):
         self._sdl.SDL_JoystickDetachVirtual(self._index)
+
+
+class StillWaiting(Exception):
+    pass
+
+
+def feed(window, *inputs):
+    """Each time that the window is shown, the next key is pressed, event posted or function called."""
+    waiting = list(inputs)
+
+    def show():
+        if not waiting:
+            raise StillWaiting
+        given = waiting.pop(0)
+        if callable(given):
+            given()
+        else:
+            pygame.event.post(key(given) if isinstance(given, str) else given)
+
+    window.show = show
+    return window

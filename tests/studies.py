@@ -1,6 +1,7 @@
 """Small studies for tests, and a participant who follows a script."""
 
 import io
+import shutil
 import sqlite3
 from contextlib import closing
 from random import Random
@@ -10,11 +11,12 @@ from ruamel.yaml import YAML
 
 from experiment.fight import Action, builtin_character, parse_character
 from experiment.protocol import bundled_protocol_text
-from experiment.session.participant import Left
+from experiment.session.participant import Answer, Left
 from experiment.session.runner import run_session
-from experiment.study.enrolment import enrol, enrolled_ids
+from experiment.study.enrolment import enrol
 from experiment.study.folder import create_study, open_study
 from experiment.study.progress import next_appointment
+from experiment.study.roll import Enrolled, roll_of
 
 
 def edited(text, *edits):
@@ -44,6 +46,23 @@ def shorten(protocol, rounds=2, round_seconds=6, practice_seconds=1):
                 step["seconds"] = practice_seconds
 
 
+def brief(protocol):
+    """For tests about people, not play."""
+    shorten(protocol, rounds=1, round_seconds=2)
+
+
+def copy_of(folder, name):
+    return shutil.copytree(folder, folder.with_name(name))
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def files_holding(folder, text):
+    return [path.name for path, data in contents(folder).items() if text.encode("utf-8") in data]
+
+
 def altered_kai(**columns_by_action):
     """Kai, with some cells of Motion.csv replaced."""
     kai = builtin_character()
@@ -63,7 +82,8 @@ def query(folder, sql, *parameters):
 class Scripted:
     """Presses seeded keys, gives `point` to every Likert item, and leaves where told to."""
 
-    def __init__(self, seed=0, *, agrees=True, point=4, leave_at=None):
+    def __init__(self, seed=0, *, agrees=True, point=4, leave_at=None, values=None):
+        self.values = {"age": "30"} | (values or {})
         self.seed, self.agrees, self.point, self.leave_at = seed, agrees, point, leave_at
         self.shown = []
 
@@ -76,7 +96,7 @@ class Scripted:
 
     def answer(self, questionnaire, occasion):
         self.shown.append(questionnaire.title)
-        return {item.id: 30 if item.type == "number" else self.point for item in questionnaire.items}
+        return [Answer(self.values.get(item.id, str(self.point)), 1000) for item in questionnaire.items]
 
     def play(self, bout):
         billing = bout.billing
@@ -91,8 +111,9 @@ class Scripted:
         assert writer.wait(30), writer.problem
 
 
-def attend(folder, participant_id, participant):
+def attend(folder, participant_id, participant, **arrangements):
     study = open_study(folder)
-    if participant_id not in enrolled_ids(study):
-        enrol(study, participant_id)
-    return run_session(study.database, next_appointment(study, participant_id), participant)
+    if not roll_of(study, participant_id):
+        enrol(study, [Enrolled(participant_id)])
+    (person,) = roll_of(study, participant_id)
+    return run_session(study.database, next_appointment(study, person, **arrangements), participant)

@@ -5,15 +5,12 @@ import subprocess
 import sys
 
 import pytest
-from studies import Scripted, attend, edit_study
+from studies import Scripted, attend, contents, edit_study
 
 from experiment.fight import builtin_character
-from experiment.study.enrolment import claim
 from experiment.study.folder import open_study
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+from experiment.study.locks import claim
+from experiment.study.roll import roll_of
 
 
 @pytest.fixture
@@ -31,7 +28,7 @@ def refused(sparlab, folder):
     return run
 
 
-def test_the_wrong_participant_or_session(refused, folder):
+def test_the_wrong_participant_or_session(refused, folder, headless):
     assert "Nobody in" in refused("run", folder, "Done2")
     assert "give their ID, or --new" in refused("run", folder)
     assert "Done1 is already enrolled" in refused("run", folder, "DONE1", "--new")
@@ -41,8 +38,11 @@ def test_the_wrong_participant_or_session(refused, folder):
     assert "cannot do Day 2 before finishing Day 1" in refused("run", folder, "--new", "--session", 2)
     assert "has already finished Day 1" in refused("run", folder, "Done1", "--session", 1)
     assert "no session 3" in refused("run", folder, "Done1", "--session", 3)
-    with claim(open_study(folder), "Half1"):
+    study = open_study(folder)
+    with claim(study, *roll_of(study, "Half1")):
         assert "in a session right now" in refused("run", folder, "half1")
+        assert "in a session right now" in refused("withdraw", folder, "half1", "--erase", "--yes")
+        assert "A session is running" in refused("sync", folder, folder.parent / "hub.sqlite")
 
 
 def test_a_participant_who_has_finished(sparlab, refused, folder):
@@ -63,6 +63,8 @@ def test_nothing_is_overwritten(sparlab, refused, folder):
 def test_a_missing_database_is_not_replaced_by_an_empty_one(refused, folder):
     (folder / "data" / "study.sqlite").rename(folder / "data" / "moved.sqlite")
     assert "is missing" in refused("report", folder)
+    (folder / "data" / "study.sqlite").touch()
+    assert "is empty" in refused("report", folder)
 
 
 def test_wrong_names_and_paths(refused, folder):
@@ -73,8 +75,8 @@ def test_wrong_names_and_paths(refused, folder):
 
 
 def test_a_broken_protocol_character_or_font(refused, folder):
-    edit_study(folder, lambda protocol: protocol["sessions"][0]["steps"][0].update(title="同意書"))
-    assert "cannot show 同 意 書" in refused("run", folder, "--new")
+    edit_study(folder, lambda protocol: protocol["sessions"][0]["steps"][0].update(title="Consent \U0010fff0"))
+    assert "cannot show U+10FFF0" in refused("run", folder, "--new")
     edit_study(folder, lambda protocol: protocol["display"].update(font="protocol.yaml"))
     assert "Cannot read the font" in refused("check", folder)
     edit_study(folder, lambda protocol: protocol["game"].update(character="mine"))

@@ -1,5 +1,7 @@
 """Editing the protocol after people have taken part."""
 
+from copy import deepcopy
+
 import pandas as pd
 import pytest
 from studies import Scripted, attend, edit_study
@@ -19,14 +21,19 @@ def experience(protocol):
     return protocol["questionnaires"]["game_experience"]
 
 
+def move_consent_to_the_first(protocol):
+    first, second, *_ = protocol["sessions"]
+    first["steps"].insert(0, second["steps"].pop(0))
+
+
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda protocol: protocol["conditions"].append("MctsAi"), "Put back [eAI, TPOSAS, BEAI]"),
-        (lambda protocol: protocol["conditions"].reverse(), "Put back [eAI, TPOSAS, BEAI]"),
+        (lambda protocol: protocol["conditions"].append("MctsAi"), "never redrawn"),
+        (lambda protocol: protocol["conditions"].reverse(), "never redrawn"),
         (lambda protocol: protocol["sessions"].insert(1, TRAINING), "Day 2 has been run as session 2"),
         (
-            lambda protocol: protocol["sessions"].insert(0, TRAINING) or protocol["sessions"][1]["steps"].pop(0),
+            lambda protocol: protocol["sessions"].insert(0, deepcopy(TRAINING)) or move_consent_to_the_first(protocol),
             "Day 1 has been run",
         ),
         (lambda protocol: experience(protocol)["scale"].append("Utterly"), "answered as a scale of 5 points"),
@@ -51,4 +58,4 @@ def test_harmless_edits_are_allowed_and_the_codebook_keeps_the_old_wording(sparl
     now, then = pd.read_csv(finished / "tables" / "codebook.csv").query("code == 'content'").meaning
     assert now.startswith("I felt content")
     assert then.startswith("In an earlier version of the protocol: I felt it content")
-    assert pd.read_csv(finished / "tables" / "participants.csv").consented.tolist() == [True]
+    assert pd.read_csv(finished / "tables" / "participants.csv").consent.tolist() == ["screen"]

@@ -1,45 +1,25 @@
 """Pages and questionnaires, without a display."""
 
-from itertools import count
-
 import pygame
 import pytest
-from devices import Gamepad, click, key, open_window
+from devices import Gamepad, StillWaiting, click, feed, key, open_window
 
 from experiment.protocol import bundled_protocol_text, parse_protocol
-from experiment.screen.form import ask_questionnaire
+from experiment.screen.forms import form
 from experiment.screen.lettering import Lettering
 from experiment.screen.pages import ask_consent, show_page
+from experiment.session.participant import Left
 
 PROTOCOL = parse_protocol(bundled_protocol_text("ishihara2018"))
 EXPERIENCE = PROTOCOL.questionnaires["game_experience"]
 
 
-class StillWaiting(Exception):
-    pass
+pytestmark = pytest.mark.usefixtures("pages_settle_at_once")
 
 
-@pytest.fixture(autouse=True)
-def pages_settle_at_once(monkeypatch):
-    seconds = count()
-    monkeypatch.setattr("experiment.screen.sheet.monotonic", lambda: next(seconds))
-
-
-def feed(window, *inputs):
-    """Each time that the window is shown, the next key is pressed, event posted or function called."""
-    waiting = list(inputs)
-
-    def show():
-        if not waiting:
-            raise StillWaiting
-        given = waiting.pop(0)
-        if callable(given):
-            given()
-        else:
-            pygame.event.post(key(given) if isinstance(given, str) else given)
-
-    window.show = show
-    return window
+def ask_questionnaire(window, questionnaire):
+    answers = form.ask_questionnaire(window, questionnaire)
+    return {item.id: int(answer.value) for item, answer in zip(questionnaire.items, answers, strict=True)}
 
 
 def test_answers_can_be_changed_until_confirmed(window):
@@ -93,6 +73,23 @@ def test_a_double_press_on_resuming_does_not_turn_the_page(window, monkeypatch):
         show_page(feed(window, lambda: clock.update(now=9), "ESCAPE", "RETURN", "RETURN"), "Debriefing", "Text")
 
 
+@pytest.mark.parametrize("cause", [key("ESCAPE"), pygame.Event(pygame.WINDOWFOCUSLOST), pygame.Event(pygame.QUIT)])
+def test_a_pause_keeps_the_answers_and_takes_none(window, cause):
+    answers = ask_questionnaire(feed(window, *"123", cause, "5", "RETURN", *"444", "RETURN"), EXPERIENCE)
+    assert list(answers.values()) == [1, 2, 3, 4, 4, 4]
+
+
+def test_leaving_needs_a_deliberate_choice(window):
+    close = pygame.Event(pygame.QUIT)
+    show_page(feed(window, close, close, close, "RETURN", "RIGHT", "RETURN", "RETURN", "RETURN"), "Page", "Text")
+    with pytest.raises(Left):
+        show_page(feed(window, close, close, "LEFT", "RETURN"), "Page", "Text")
+    gamepad = Gamepad()
+    taps = [lambda button=button: gamepad.tap(button) for button in ("DPAD_LEFT", "A", "A", "DPAD_LEFT", "A")]
+    with pytest.raises(Left):
+        show_page(feed(window, "ESCAPE", *taps), "Page", "Text")
+
+
 def test_a_gamepad_alone_gives_consent_a_number_and_ratings(window):
     gamepad = Gamepad()
 
@@ -127,10 +124,10 @@ def test_text_is_drawn_anew_for_a_larger_screen_and_not_stretched(headless):
     assert blur_at_4k < blur / 2
 
 
-@pytest.mark.parametrize("text", ["Some words to wrap. " * 20, "これは、長い文章です。" * 20, "x" * 300])
+@pytest.mark.parametrize("text", ["Some words to wrap. " * 20, "これは、「ちょっと」長い文章です。" * 20, "x" * 300])
 def test_wrapping_keeps_every_character_within_the_width(text):
     lettering = Lettering()
     lines = lettering.paragraph(text, 20, 300).lines
     assert "".join(lines).replace(" ", "") == text.replace(" ", "")
     assert max(lettering.render(line, 200, (0, 0, 0), False).width for line in lines) <= 3000
-    assert not any(line[0] in "、。" for line in lines)
+    assert not any(line[0] in "、。」ょっ" or line[-1] == "「" for line in lines)

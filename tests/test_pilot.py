@@ -128,11 +128,11 @@ def test_answers_follow_what_happened(root):
     def mean_answer(item, *, own_hp=200, misses=30):
         game = [PlayedRound(5, 1, True, 3600, own_hp, 200, abs(200 - own_hp), 60, misses, keys=None)]
         questionnaire = protocol.questionnaires["game_experience"]
-        answers = [
-            SimulatedParticipant(protocol, seed).answer(questionnaire, Occasion(2, 6, game)) for seed in range(50)
-        ]
-        assert len({one[item] for one in answers}) > 1
-        return sum(one[item] for one in answers) / len(answers)
+        place = [one.id for one in questionnaire.items].index(item)
+        pages = (SimulatedParticipant(protocol, seed).answer(questionnaire, Occasion(2, 6, game)) for seed in range(50))
+        points = [int(answers[place].value) for answers in pages]
+        assert len(set(points)) > 1
+        return sum(points) / len(points)
 
     assert mean_answer("challenged", own_hp=0) > mean_answer("challenged", own_hp=400) + 2
     assert mean_answer("enjoyable") > mean_answer("enjoyable", own_hp=0) + 0.5

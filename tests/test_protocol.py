@@ -1,19 +1,28 @@
 """The bundled protocol, and what happens to mistakes in one."""
 
+import json
+import re
 from contextlib import suppress
+from copy import deepcopy
+from functools import partial
+from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from ruamel.yaml import YAML
 from studies import edited
 
 from experiment.errors import InputError
 from experiment.opponents import BUILT_IN
-from experiment.protocol import bundled_protocol_text, parse_protocol
+from experiment.protocol import bundled_protocol_text, parse_protocol, read_protocol_text
+from experiment.screen.lettering import check_glyphs
 from experiment.session.agenda import agenda_of
+from experiment.study.design import Design
 
 TEXT = bundled_protocol_text("ishihara2018")
 PROTOCOL = parse_protocol(TEXT)
+DOCUMENT = YAML(typ="safe").load(TEXT)
 
 
 def line_of(text, fragment):
@@ -91,12 +100,18 @@ def test_words_that_old_yaml_took_for_booleans_stay_words():
         ("items: [content, enjoyable]", "items: [content, enjoyed]", "no Likert item named 'enjoyed'"),
         ("{id: content,", "{id: age,", "'age' is already in use"),
         ('"I felt it content"', "I felt calm, and content", "put quotes around that text"),
+        ("type: number, text", "type: choice, text", "at least two answers"),
+        ("min: 18", "min: 17.5", "Raise 'decimals'"),
+        ("{id: content,", "{id: content, options: [a, b],", "A likert item has no 'options'"),
+        ("[Strongly Disagree, Disagree, Neither, Agree, Strongly Agree]", "{points: 7, low: a}", "'high' is missing"),
+        ('# version: "1.0"', "version: 1.10", "Put quotes around it"),
+        ("orders: cyclic", "orders: latin", "'cyclic' or 'williams'"),
         ("min: 18", "min: 180", "above 'max'"),
         ("ideal: 3", "ideal: 7", "off the scale"),
         ("measures: [ahdtg,", "measures: [adhtg,", "Did you mean 'ahdtg'?"),
         ("skill_session: 1", "skill_session: 2", "cannot measure skill"),
         ("  TPOSAS:  ", "  TPOSAX:  ", "no built-in opponent named 'TPOSAX'"),
-        ("  max_hp: 400", "\tmax_hp: 400", "Indent with spaces"),
+        ("  max_hp: 400", "\tmax_hp: 400", "Indent with ordinary spaces"),
         ("  max_hp: 400", "  rounds: 4", "duplicate key"),
         ("title: How to play", "title: How: to play", "put quotes around"),
     ],
@@ -108,9 +123,59 @@ def test_a_mistake_is_reported_with_its_line_and_cure(old, new, message):
     assert f"line {line_of(TEXT, old)}" in line
 
 
-def test_several_mistakes_are_reported_together():
-    with pytest.raises(InputError, match=r"(?s)has 2 mistakes.*game\.rounds.*game\.max_hp"):
-        parse_protocol(TEXT.replace("rounds: 3", "rounds: 0").replace("max_hp: 400", "max_hp: lots"))
+MISTAKES = [
+    ("rounds: 3", "rounds: 0"),
+    ("# character: ZEN", "character: nowhere"),
+    ("light: Z", "light: Zed"),
+    ("scale: 30", "scale: -1"),
+    ("title: Taking part", "title: \U0010fff0 Taking part"),
+    ("title: How to play", "titel: How to play"),
+    ("step: practice", "step: practise"),
+    ("against: idle", "against: idel"),
+    ("[MctsAi, MctsAi, MctsAi]", "[MctsAI]"),
+    ("min: 18", "min: young"),
+    ("[content, enjoyable]", "[content, enjoyed]"),
+    ("ideal: 3", "ideal: 9"),
+    ("check: [challenge]", "check: [chalenge]"),
+    ("measures: [ahdtg", "measures: [adhtg"),
+]
+
+
+@settings(max_examples=10)
+@given(st.sets(st.sampled_from(MISTAKES), min_size=2))
+@example(set(MISTAKES))
+def test_mistakes_of_every_kind_are_reported_at_once_and_each_only_once(made):
+    text, folder = TEXT, Path("no such folder")
+    for old, new in made:
+        text = text.replace(old, new, 1)
+    with pytest.raises(InputError) as refusal:
+        Design.from_text(text, folder, [partial(check_glyphs, folder=folder)])
+    reported = re.findall(r"line (\d+) ", str(refusal.value))
+    assert list(map(int, reported)) == sorted(line_of(TEXT, old) for old, _ in made)
+
+
+def test_a_study_must_record_consent():
+    with pytest.raises(InputError, match="records no consent"):
+        parse_protocol(edited(TEXT, lambda protocol: protocol["sessions"][0]["steps"].pop(0)))
+    with pytest.raises(InputError, match="on paper needs a 'version'"):
+        parse_protocol(edited(TEXT, lambda protocol: protocol["sessions"][0]["steps"][0].update(on_paper=True)))
+
+
+def values_within(node):
+    for key, value in node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else ():
+        yield node, key
+        yield from values_within(value)
+
+
+@given(st.lists(st.tuples(st.integers(0, 10**6), st.sampled_from([None, -1, "x", [], [[]], {}, {1: 2}])), max_size=6))
+def test_any_values_anywhere_load_or_get_a_message(damage):
+    document = deepcopy(DOCUMENT)
+    places = list(values_within(document))
+    for number, value in damage:
+        node, key = places[number % len(places)]
+        node[key] = value
+    with suppress(InputError):
+        assert parse_protocol(json.dumps(document), more_checks=[partial(check_glyphs, folder=Path())]).sessions
 
 
 def test_the_first_session_cannot_be_the_allocated_one():
@@ -143,9 +208,18 @@ def test_a_damaged_protocol_loads_or_gets_a_message(start, length, inserted):
         assert parse_protocol(TEXT[:start] + inserted + TEXT[start + length :]).sessions
 
 
-def test_a_file_saved_by_notepad_loads(sparlab, folder):
-    (folder / "protocol.yaml").write_bytes(TEXT.replace("\n", "\r\n").encode("utf-8-sig"))
-    assert "no mistakes" in sparlab("check", folder).out
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_file_saved_by_notepad_loads(tmp_path, encoding):
+    text = TEXT.replace("Day 1", "一日目")
+    (tmp_path / "protocol.yaml").write_bytes(("\ufeff" + text.replace("\n", "\r\n")).encode(encoding))
+    assert read_protocol_text(tmp_path / "protocol.yaml") == text
+
+
+def test_folded_japanese_lines_are_joined_without_spaces():
+    text = TEXT.replace(
+        "This study is about", "この研究は\n          山田 太郎の\n          English and\n          so on"
+    )
+    assert parse_protocol(text).sessions[0].steps[0].text.startswith("この研究は山田 太郎の English and so on")
 
 
 def test_another_encoding_is_refused(sparlab, folder):

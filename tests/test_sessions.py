@@ -108,7 +108,7 @@ def test_leaving_on_the_closing_page_finishes_the_session(folder):
 
 def test_whoever_declines_leaves_only_a_count(folder):
     assert attend(folder, "Hanako-Yamada", Scripted(agrees=False)) is Ending.DECLINED
-    assert query(folder, "SELECT declined_consent FROM study").declined_consent.tolist() == [1]
+    assert query(folder, "SELECT * FROM erasures").id_digest.isna().tolist() == [True]
     assert b"Hanako" not in (folder / "data" / "study.sqlite").read_bytes()
 
 

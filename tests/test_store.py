@@ -1,21 +1,28 @@
 """The database file and the background writer."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
-from sqlalchemy import select
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import select, text
+from studies import Scripted, attend, query
 
-from experiment.store import Database, StoreError, Writer, schema
+from experiment.store import Database, Identity, StoreError, Writer, migrations, schema
+from experiment.store.backups import back_up
 
 
 @pytest.fixture
 def database(tmp_path):
-    return Database(tmp_path / "実験 #1 100%" / "study.sqlite")
+    (tmp_path / "実験 #1 100%").mkdir()
+    return Database(tmp_path / "実験 #1 100%" / "study.sqlite", create_as=Identity())
 
 
 def enrolling(name):
-    return lambda connection: connection.execute(schema.participants.insert().values(participant=name, enrolled_at=""))
+    row = {"participant": name, "enrolment": name[:9], "recorded_at": "", "station": ""}
+    return lambda connection: connection.execute(schema.participants.insert(), row)
 
 
 def enrolled(database):
@@ -25,7 +32,7 @@ def enrolled(database):
 def test_the_file_alone_holds_everything_and_is_synced_in_full(database):
     with database.reading() as connection:
         names = ("journal_mode", "synchronous", "foreign_keys", "secure_delete")
-        assert [connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in names] == ["delete", 2, 1, 1]
+        assert [connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in names] == ["delete", 3, 1, 1]
 
 
 def test_a_locked_database_holds_up_nobody_and_loses_nothing(database):
@@ -58,19 +65,73 @@ def test_a_failed_save_is_repeated_and_nothing_is_doubled(database):
 
 def test_a_newer_schema_is_refused_untouched(database):
     with database.writing() as connection:
-        connection.execute(schema.study.update().values(schema_version=schema.SCHEMA_VERSION + 1))
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     before = database.path.read_bytes()
     with pytest.raises(StoreError, match="Upgrade sparlab"):
         Database(database.path)
     assert database.path.read_bytes() == before
 
 
+def test_the_migrations_build_the_schema(database):
+    assert migrations.revisions()[0] == schema.REVISION
+    with database.reading() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
+        assert "WITHOUT ROWID" in connection.scalar(text("SELECT sql FROM sqlite_master WHERE name = 'frames'"))
+
+
+LATER_MIGRATION = """
+import sqlalchemy as sa
+from alembic import op
+
+revision, down_revision = "9000", "{head}"
+
+def upgrade():
+    with op.batch_alter_table("participants", recreate="always") as table:
+        table.add_column(sa.Column("later", sa.Text()))
+    {ending}
+"""
+
+
+def test_an_upgrade_keeps_every_row_or_else_changes_nothing(folder, tmp_path, monkeypatch):
+    attend(folder, "A", Scripted())
+    path, frames, head = folder / "data" / "study.sqlite", query(folder, "SELECT * FROM frames"), schema.REVISION
+    later = shutil.copytree(migrations.FOLDER, tmp_path / "later 100%")
+    monkeypatch.setattr(migrations, "FOLDER", later)
+    monkeypatch.setattr(schema, "REVISION", "9000")
+
+    (later / "versions" / "9000.py").write_text(LATER_MIGRATION.format(head=head, ending="1 / 0"), encoding="utf-8")
+    before = path.read_bytes()
+    with pytest.raises(ZeroDivisionError):
+        Database(path)
+    assert path.read_bytes() == before
+
+    (later / "versions" / "9000.py").write_text(LATER_MIGRATION.format(head=head, ending=""), encoding="utf-8")
+    Database(path)
+    assert query(folder, "SELECT participant, later FROM participants").participant.tolist() == ["A"]
+    assert query(folder, "SELECT * FROM frames").equals(frames)
+
+
+def test_the_newest_backups_are_kept_and_a_damaged_database_displaces_none(database):
+    with database.writing() as connection:
+        for number in range(500):
+            enrolling(f"{number:09}" * 20)(connection)
+    made = [back_up(database) for _ in range(7)]
+    assert sorted(made[0].parent.iterdir()) == made[2:]
+    assert enrolled(Database(made[-1])) == enrolled(database)
+
+    data = database.path.read_bytes()
+    database.path.write_bytes(data[:-40_000] + b"\xff" * 40_000)
+    with pytest.raises(StoreError, match="damaged"):
+        back_up(database)
+    assert sorted(made[0].parent.iterdir()) == made[2:]
+
+
 def test_other_files_are_refused_untouched(tmp_path):
-    text, foreign = tmp_path / "text.sqlite", tmp_path / "foreign.sqlite"
-    text.write_text("participant,age\n" * 100, encoding="utf-8")
+    plain, foreign = tmp_path / "text.sqlite", tmp_path / "foreign.sqlite"
+    plain.write_text("participant,age\n" * 100, encoding="utf-8")
     with closing(sqlite3.connect(foreign)) as connection:
         connection.execute("CREATE TABLE recipes (name)")
-    for path, message in ((text, "not a database"), (foreign, "not a sparlab database")):
+    for path, message in ((plain, "not a database"), (foreign, "not a sparlab database")):
         before = path.read_bytes()
         with pytest.raises(StoreError, match=message):
             Database(path)

@@ -24,6 +24,15 @@ def turn_page(desktop, title):
     desktop.press("Return")
 
 
+def leave(desktop):
+    desktop.press("Escape")
+    desktop.wait_for("Paused")
+    desktop.press("ctrl+q")
+    desktop.read("Leave this session?")
+    time.sleep(0.2)  # until the arrows work again after the fight
+    desktop.press("Left", "Return")
+
+
 def begin_day_1(desktop):
     desktop.read("Taking part in this study")
     desktop.press("Return", "Right", "Return")
@@ -72,6 +81,8 @@ def test_a_person_goes_through_the_two_day_study(desktop, sparlab, tmp_path):
     console += desktop.finish() + sparlab("status", folder).out
     sparlab("report", folder)
 
+    assert len(list((folder / "data" / "backups").iterdir())) == 2
+    assert query(folder, "SELECT method FROM consents").method.tolist() == ["screen"]
     for session in (1, 2):
         for game, keys in enumerate(KEYS[session]):
             assert pressed_in(folder, session, game) == [MASKS[key] for key in keys]
@@ -105,9 +116,7 @@ def test_a_session_survives_a_locked_database_leaving_and_a_kill(desktop, folder
     desktop.wait_for("Practice, Fight!")
     time.sleep(1.5)  # the call back to the fight
     desktop.hold("Down", "z")
-    desktop.press("Escape")
-    desktop.wait_for("Paused")
-    desktop.press("ctrl+q")
+    leave(desktop)
     assert "left during Day 1" in desktop.finish()
     assert {2, 33} <= set(pressed_in(folder, 1, 0))
 
@@ -134,9 +143,7 @@ def test_declining_with_the_mouse_and_playing_for_fun_store_nobody(desktop, fold
     desktop.start("play", "MctsAi")
     turn_page(desktop, "How to play")
     desktop.wait_for("Round 1, Fight!")
-    desktop.press("Escape")
-    desktop.wait_for("Paused")
-    desktop.press("ctrl+q")
+    leave(desktop)
     assert "Traceback" not in desktop.finish()
 
 
@@ -144,12 +151,14 @@ def test_keys_go_by_place_on_a_german_keyboard_in_full_screen_and_replay_in_the_
     def edit(protocol):
         protocol["display"]["fullscreen"] = True
         protocol["controls"] = {"keyboard": {"right": "D", "light": "Z", "heavy": ["Space", "Semicolon"]}}
-        protocol["sessions"][0]["steps"] = [{"step": "games", "against": "idle", "questionnaire": "game_experience"}]
+        protocol["sessions"][0]["steps"][1:] = [
+            {"step": "games", "against": "idle", "questionnaire": "game_experience"}
+        ]
         shorten(protocol, rounds=1, round_seconds=3)
 
     edit_study(folder, edit)
     desktop.use_layout("de")
-    desktop.start("run", folder, "007", "--new")
+    desktop.start("run", folder, "007", "--new", "--paper-consent")
     turn_page(desktop, "Game 1 of 1")
     desktop.wait_for("Round 1, Fight!")
     assert desktop.size() == "1920x1080"

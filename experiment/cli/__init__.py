@@ -2,10 +2,11 @@
 
 import io
 import sys
+from collections.abc import Callable
 
 import typer
 
-from experiment.cli import games, pilots, replays, studies
+from experiment.cli import games, people, pilots, protocols, replays, sessions, stations, studies
 from experiment.errors import InputError
 
 BAD_INPUT = 2
@@ -16,21 +17,16 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (
-    pilots.demo,
-    games.play,
-    studies.new,
-    studies.check,
-    pilots.simulate,
-    studies.run,
-    studies.status,
-    studies.allocate,
-    studies.report,
-    studies.export,
-    replays.replay,
-    games.match,
-):
-    app.command()(command)
+PANELS: dict[str, list[Callable[..., None]]] = {
+    "Trying it": [pilots.demo, games.play, games.match],
+    "Preparing a study": [protocols.new, protocols.check, sessions.rehearse, pilots.simulate, protocols.amend],
+    "In the lab": [sessions.run, people.status, studies.allocate, stations.sync, stations.settle],
+    "Participants": [people.note, people.exclude, people.withdraw, people.reinstate],
+    "Results": [studies.report, studies.export, replays.replay],
+}
+for panel, commands in PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
 
 
 def main(arguments: list[str] | None = None) -> None:

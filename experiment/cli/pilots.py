@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from experiment.cli.arguments import Folder
 from experiment.cli.output import prepare_game, progress_bar, say
-from experiment.cli.studies import Folder
 
 if TYPE_CHECKING:
     from experiment.study.design import Design
@@ -35,21 +35,20 @@ def simulate(
     """Pilot a study's protocol on simulated participants, in a separate folder."""
     from experiment.study.design import Design
 
-    _pilot(Design.from_folder(folder), out, participants, seed)
+    _pilot(Design.from_folder(folder), out, participants, seed, folder)
 
 
-def _pilot(design: "Design", out: Path, participants: int, seed: int) -> None:
-    from experiment.pilot.simulation import open_pilot, run_pilot
+def _pilot(design: "Design", out: Path, participants: int, seed: int, source: Path | None = None) -> None:
+    from experiment.pilot.simulation import open_pilot, run_pilot, taking_part
     from experiment.store import Pilot
-    from experiment.study.progress import standings
     from experiment.study.reporting import report_study
 
-    study = open_pilot(design, out, Pilot(seed, participants))
+    study = open_pilot(design, out, Pilot(seed, participants), source)
     say(f"SIMULATED DATA: a pilot with n = {participants}, in {out}. If it is cut short, run it again to go on.")
     prepare_game()
-    done = sum(one.finished_sessions for one in standings(study))
+    done = [one.finished_sessions for one in taking_part(study)]
     with progress_bar() as progress:
-        task = progress.add_task("Sessions", total=participants * len(study.protocol.sessions), completed=done)
+        task = progress.add_task("Sessions", total=len(done) * len(study.protocol.sessions), completed=sum(done))
         for session_name in run_pilot(study):
             progress.update(task, advance=1, description=f"Sessions ({session_name})")
     say(f"Report: {report_study(study).resolve()}")

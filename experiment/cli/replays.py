@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from experiment.cli.arguments import Folder, TypedId, open_marked
 from experiment.cli.output import print_table, say
-from experiment.cli.studies import Folder, open_marked
 from experiment.errors import InputError
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ DIFFERS = 1
 
 def replay(
     folder: Folder,
-    typed_id: Annotated[str, typer.Argument(metavar="ID", help="The participant.")],
+    typed_id: TypedId,
     session: Annotated[int | None, typer.Option(help="Only this session, counted from 1.")] = None,
     game: Annotated[int | None, typer.Option(help="Only this game of a session.")] = None,
     round_number: Annotated[int | None, typer.Option("--round", help="Only this round of a game.")] = None,
@@ -29,7 +29,7 @@ def replay(
     from experiment.study.enrolment import find_participant
 
     study = open_marked(folder)
-    participant = find_participant(study, typed_id)
+    participant = find_participant(study, typed_id).participant
     wanted = {"session": session, "game": game, "round": round_number, "attempt": attempt}
     rounds = _chosen(stored_rounds(study.database, participant), participant, wanted, practice=practice)
     print_table(["Session", "Game", "Round", "Attempt", "Opponent", "HP", "Replay"], map(_table_row, rounds))

@@ -1,17 +1,18 @@
 """A simulated participant. Their answers follow from what happened in their games, plus noise."""
 
 import math
+from itertools import accumulate
 from random import Random
 from statistics import fmean
 
 from experiment.fight import P1
 from experiment.opponents import SKILL_LEVELS, SimulatedPlayerSettings, new_player
 from experiment.protocol import Protocol
-from experiment.protocol.model import Item, Questionnaire
+from experiment.protocol.questionnaires import Item, Questionnaire
 from experiment.seeds import derive_seed
 from experiment.session.bout import Bout
-from experiment.session.participant import Left, Occasion
-from experiment.store import Writer
+from experiment.session.participant import Answer, Occasion
+from experiment.store import StoreError, Writer
 from experiment.study.progress import PlayedRound
 
 # The sizes of the three groups in Table III of Ishihara et al. (2018).
@@ -22,6 +23,10 @@ SKILL_SD = 0.07
 LENIENCY_SD = 0.2
 MOOD_SD = 0.2
 ITEM_NOISE_SD = 0.22
+
+DECLINING_SHARE = 0.1  # of the items that may be declined
+READING_MS = (1500, 6000)  # for an item
+FREE_TEXT = "(simulated)"
 
 SAVING_PATIENCE_SECONDS = 120
 
@@ -57,19 +62,18 @@ class SimulatedParticipant:
     def read(self, title: str, text: str, *, show_controls: bool = False) -> None:
         """Reading changes nothing in a simulated participant."""
 
-    def answer(self, questionnaire: Questionnaire, occasion: Occasion) -> dict[str, int]:
+    def answer(self, questionnaire: Questionnaire, occasion: Occasion) -> list[Answer]:
         random = Random(derive_seed(self._seed, "answers", occasion.session, occasion.step))
         felt = impressions(occasion.rounds, self._protocol.game.max_hp)
         agreement: dict[str, float] = {}
         for name, factor in questionnaire.factors.items():
             follows = self._protocol.pilot.factors.get(name, "")
             agreement |= dict.fromkeys(factor.items, felt.get(follows, 0) + random.gauss(0, MOOD_SD))
-        return {
-            item.id: self._number(item, random)
-            if item.type == "number"
-            else self._point(item, len(questionnaire.scale), agreement.get(item.id, 0), random)
+        values = [
+            self._value(item, len(questionnaire.labels(item)), agreement.get(item.id, 0), random)
             for item in questionnaire.items
-        }
+        ]
+        return list(map(Answer, values, accumulate(random.randint(*READING_MS) for _ in values)))
 
     def play(self, bout: Bout) -> None:
         billing, live = bout.billing, bout.live
@@ -77,17 +81,31 @@ class SimulatedParticipant:
         player.start_round(live, derive_seed(self._seed, "play", billing.session, billing.step, billing.round))
         while not live.over:
             bout.advance(player.keys(), bout.opponent_keys())
+            bout.save_if_due()
 
     def wait_for_saving(self, writer: Writer) -> None:
         if not writer.wait(SAVING_PATIENCE_SECONDS):
-            raise Left
+            raise StoreError(f"{writer.problem} Then run the same command again to go on.")
+
+    def _value(self, item: Item, points: int, agreement: float, random: Random) -> str | None:
+        if not item.required and random.random() < DECLINING_SHARE:
+            return None
+        match item.type:
+            case "likert":
+                return str(self._point(item, points, agreement, random))
+            case "choice":
+                return random.choice(item.options)
+            case "number":
+                return item.spell(self._number(item, random))
+            case "text":
+                return FREE_TEXT[: item.max_length]
 
     def _point(self, item: Item, points: int, agreement: float, random: Random) -> int:
         level = agreement + self._leniency + random.gauss(0, ITEM_NOISE_SD)
         position = (1 - level if item.reverse else 1 + level) / 2
         return min(points, max(1, round(1 + position * (points - 1))))
 
-    def _number(self, item: Item, random: Random) -> int:
+    def _number(self, item: Item, random: Random) -> float:
         if usual := self._protocol.pilot.numbers.get(item.id):
-            return min(item.max, max(item.min, round(random.gauss(usual.mean, usual.sd))))
-        return random.randint(item.min, item.max)
+            return min(item.max, max(item.min, random.gauss(usual.mean, usual.sd)))
+        return random.uniform(item.min, item.max)

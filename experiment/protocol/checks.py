@@ -1,12 +1,16 @@
-"""Mistakes that lie between sections: names that lead nowhere, and steps in an impossible order."""
+"""Mistakes that lie between sections: names that lead nowhere, and steps in an impossible order.
 
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+The protocol may be a salvaged one. A check that needs an unreadable value is skipped, as that value is reported anyway.
+"""
 
-from pydantic import BaseModel, ValidationError
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from pydantic import ValidationError
 
 from experiment.errors import suggest
 from experiment.opponents import BUILT_IN
+from experiment.protocol.mistakes import Mistake, Place, in_list, mistakes_of_model, repeated, unknown
 from experiment.protocol.model import (
     AHDTG,
     ALLOCATED,
@@ -16,79 +20,30 @@ from experiment.protocol.model import (
     InstructionsStep,
     PracticeStep,
     Protocol,
-    Questionnaire,
     QuestionnaireStep,
+    Session,
 )
+from experiment.protocol.parts import Unreadable
+from experiment.protocol.questionnaires import OWN_KEYS, Factor, Item, Questionnaire
 from experiment.protocol.texts import PLACEHOLDER, Texts
 
-Place = tuple[str | int, ...]
 
-
-@dataclass(frozen=True)
-class Mistake:
-    place: Place
-    message: str
-
-
-def mistakes_of_model(error: ValidationError, model: type[BaseModel], within: Place = ()) -> Iterator[Mistake]:
-    """Put pydantic's findings in our words."""
-    schema = model.model_json_schema()
-    sections = [schema, *schema.get("$defs", {}).values()]
-    known_keys = [key for section in sections for key in section.get("properties", {})]
-    for found in error.errors():
-        place, given = found["loc"], found["input"]
-        if place[0] == "sessions" and len(place) > 4:
-            place = place[:4] + place[5:]  # pydantic puts in the kind of step, which is not a key
-        shown = "nothing" if given is None else "this" if isinstance(given, dict | list) else repr(given)[:60]
-        match found["type"]:
-            case "extra_forbidden" | "invalid_key":
-                guess = suggest(str(place[-1]), known_keys)
-                is_guess = guess.startswith("Did you mean") and place[-1] not in known_keys
-                cure = guess if is_guess else "Remove it, or check its spelling and indentation."
-                if given is None and not is_guess:
-                    cure = "If it is part of a text with a comma, put quotes around that text; otherwise remove it."
-                message = f"There is no setting {place[-1]!r} here. {cure}"
-            case "missing":
-                message = f"{place[-1]!r} is missing. Add it."
-            case "union_tag_invalid" | "union_tag_not_found":
-                kinds = ("consent", "instructions", "questionnaire", "practice", "games")
-                message = f"'step' must name a kind of step. {suggest(found['ctx'].get('tag', ''), kinds)}"
-            case "model_type" | "model_attributes_type" | "dict_type":
-                message = f"Found {shown}. Write indented 'name: value' lines here."
-            case _:
-                message = f"Cannot use {shown}. {found['msg'].removeprefix('Value error, ')}."
-        yield Mistake((*within, *place), message)
+def as_far_as_readable(*checks: Iterable[Mistake]) -> Iterator[Mistake]:
+    for check in checks:
+        with suppress(Unreadable):
+            yield from check
 
 
 def find_mistakes(protocol: Protocol) -> Iterator[Mistake]:
-    yield from _check_opponents(protocol)
-    yield from _check_questionnaires(protocol)
-    yield from _check_steps(protocol)
-    yield from _check_design(protocol)
-    yield from _check_texts(protocol.texts)
-
-
-def _unknown(place: Place, what: str, name: str, known: Collection[str]) -> Iterator[Mistake]:
-    if name not in known:
-        yield Mistake(place, f"There is no {what} named {name!r}. {suggest(name, known)}")
-
-
-def _repeated(named: Iterable[tuple[Place, str]], taken: Iterable[str] = ()) -> Iterator[Mistake]:
-    seen = set(taken)
-    for place, name in named:
-        if name in seen:
-            yield Mistake(place, f"The name {name!r} is already in use. Choose another, or remove this one.")
-        seen.add(name)
-
-
-def _check_list(place: Place, what: str, names: list[str], known: Collection[str]) -> Iterator[Mistake]:
-    yield from _repeated(((*place, index), name) for index, name in enumerate(names))
-    for index, name in enumerate(names):
-        yield from _unknown((*place, index), what, name, known)
+    checks = (
+        *(_check_opponents, _check_questionnaires, _check_item_ids, _check_factor_names, _check_pilot_numbers),
+        *(_check_sessions, _check_conditions, _check_skill_groups, _check_measures, _check_skill_session, _check_texts),
+    )
+    return as_far_as_readable(*(check(protocol) for check in checks))
 
 
 def _check_opponents(protocol: Protocol) -> Iterator[Mistake]:
-    yield from _repeated(((("opponents", name), name) for name in protocol.opponents), taken=[ALLOCATED])
+    yield from repeated(((("opponents", name), name) for name in protocol.opponents), taken=[ALLOCATED])
     for name, parameters in protocol.opponents.items():
         place = ("opponents", name)
         base = str((parameters or {}).get("base", name))
@@ -104,97 +59,156 @@ def _check_opponents(protocol: Protocol) -> Iterator[Mistake]:
                 yield from mistakes_of_model(error, type(BUILT_IN[base]), within=place)
 
 
-def _check_questionnaire(place: Place, questionnaire: Questionnaire) -> Iterator[Mistake]:
-    likert_items = [item.id for item in questionnaire.items if item.type == "likert"]
-    if likert_items and len(questionnaire.scale) < 2:
-        yield Mistake((*place, "scale"), "Likert items need a scale. List its 2 to 9 labels under 'scale'.")
-    for index, item in enumerate(questionnaire.items):
-        item_place = (*place, "items", index)
-        for key in sorted(item.model_fields_set & ({"min", "max"} if item.type == "likert" else {"reverse"})):
-            yield Mistake((*item_place, key), f"A {item.type} item has no {key!r}. Remove it or change 'type'.")
-        if item.min > item.max:
-            yield Mistake(item_place, f"'min' is {item.min}, above 'max' at {item.max}. Correct one of them.")
-    for name, factor in questionnaire.factors.items():
-        yield from _check_list((*place, "factors", name, "items"), "Likert item", factor.items, likert_items)
-        if factor.ideal is not None and not 1 <= factor.ideal <= len(questionnaire.scale):
-            message = f"{factor.ideal:g} is off the scale. Choose from 1 to {len(questionnaire.scale)}."
-            yield Mistake((*place, "factors", name, "ideal"), message)
-
-
 def _check_questionnaires(protocol: Protocol) -> Iterator[Mistake]:
-    items: list[tuple[Place, str]] = []
-    factors: list[tuple[Place, str]] = []
-    numbers: list[str] = []
     for name, questionnaire in protocol.questionnaires.items():
         place = ("questionnaires", name)
-        yield from _check_questionnaire(place, questionnaire)
-        items += [((*place, "items", index), item.id) for index, item in enumerate(questionnaire.items)]
-        factors += [((*place, "factors", factor), factor) for factor in questionnaire.factors]
-        numbers += [item.id for item in questionnaire.items if item.type == "number"]
-    factor_names = [name for _, name in factors]
-    yield from _repeated(items)
-    yield from _repeated(factors, taken=[AHDTG, HP_DIFFERENCE, *(f"{name}_distance" for name in factor_names)])
+        with suppress(Unreadable):
+            for index, item in enumerate(questionnaire.items):
+                yield from as_far_as_readable(_check_item((*place, "items", index), item, questionnaire))
+            for key, factor in questionnaire.factors.items():
+                yield from as_far_as_readable(_check_factor((*place, "factors", key), factor, questionnaire))
+
+
+def _check_item(place: Place, item: Item, questionnaire: Questionnaire) -> Iterator[Mistake]:
+    for key in item.model_fields_set & set.union(*OWN_KEYS.values()) - OWN_KEYS[item.type]:
+        yield Mistake((*place, key), f"A {item.type} item has no {key!r}. Remove it or change 'type'.")
+    if item.type == "likert" and not questionnaire.labels(item):
+        yield Mistake(place, "A Likert item needs a scale. Give it or its questionnaire a 'scale', or change 'type'.")
+    if item.type == "choice":
+        if len(item.options) < 2:
+            yield Mistake(place, "A choice needs at least two answers. List them under 'options'.")
+        yield from repeated(((*place, "options", index), option) for index, option in enumerate(item.options))
+    if item.type == "number":
+        if item.min > item.max:
+            yield Mistake(place, f"'min' is {item.min:g}, above 'max' at {item.max:g}. Correct one of them.")
+        for key, limit in (("min", item.min), ("max", item.max)):
+            if float(item.spell(limit)) != limit:
+                yield Mistake((*place, key), f"{limit:g} has more than {item.decimals} decimals. Raise 'decimals'.")
+
+
+def _check_factor(place: Place, factor: Factor, questionnaire: Questionnaire) -> Iterator[Mistake]:
+    likert = {item.id: item for item in questionnaire.items if item.type == "likert"}
+    yield from in_list((*place, "items"), "Likert item", factor.items, likert)
+    sizes = {len(questionnaire.labels(likert[name])) for name in factor.items if name in likert} - {0}
+    if len(sizes) > 1:
+        yield Mistake((*place, "items"), "These items' scales differ in length, so they have no mean. Make them alike.")
+    elif sizes and factor.ideal is not None and not 1 <= factor.ideal <= max(sizes):
+        yield Mistake((*place, "ideal"), f"{factor.ideal:g} is off the scale. Choose from 1 to {max(sizes)}.")
+
+
+def _check_item_ids(protocol: Protocol) -> Iterator[Mistake]:
+    yield from repeated(
+        (("questionnaires", name, "items", index), item.id)
+        for name, questionnaire in protocol.questionnaires.items()
+        for index, item in enumerate(questionnaire.items)
+    )
+
+
+def _check_factor_names(protocol: Protocol) -> Iterator[Mistake]:
+    factors = [
+        (("questionnaires", name, "factors", factor), factor)
+        for name, questionnaire in protocol.questionnaires.items()
+        for factor in questionnaire.factors
+    ]
+    names = [name for _, name in factors]
+    yield from repeated(factors, taken=[AHDTG, HP_DIFFERENCE, *(f"{name}_distance" for name in names)])
     for name in protocol.pilot.factors:
-        yield from _unknown(("pilot", "factors", name), "factor", name, factor_names)
+        yield from unknown(("pilot", "factors", name), "factor", name, names)
+
+
+def _check_pilot_numbers(protocol: Protocol) -> Iterator[Mistake]:
+    numbers = [item.id for one in protocol.questionnaires.values() for item in one.items if item.type == "number"]
     for name in protocol.pilot.numbers:
-        yield from _unknown(("pilot", "numbers", name), "number item", name, numbers)
+        yield from unknown(("pilot", "numbers", name), "number item", name, numbers)
 
 
-def _check_steps(protocol: Protocol) -> Iterator[Mistake]:
-    opponents = protocol.opponent_names
-    for session_index, session in enumerate(protocol.sessions):
-        for index, step in enumerate(session.steps):
-            place = ("sessions", session_index, "steps", index)
-            if isinstance(step, QuestionnaireStep | GamesStep) and step.questionnaire is not None:
-                known = protocol.questionnaires
-                yield from _unknown((*place, "questionnaire"), "questionnaire", step.questionnaire, known)
-            if isinstance(step, PracticeStep):
-                yield from _unknown((*place, "against"), "opponent", step.against, opponents)
-            if isinstance(step, GamesStep):
-                for name in dict.fromkeys(step.against):
-                    yield from _unknown((*place, "against"), "opponent", name, [*opponents, ALLOCATED])
-            if isinstance(step, ConsentStep):
-                before = session.steps[:index]
-                if session_index or not all(isinstance(page, InstructionsStep | ConsentStep) for page in before):
-                    cure = "Move it to the first session, with only instructions before it."
-                    yield Mistake(place, f"Consent must come before any data is collected. {cure}")
+def _check_sessions(protocol: Protocol) -> Iterator[Mistake]:
+    for number, session in enumerate(protocol.sessions):
+        with suppress(Unreadable):
+            for index, step in enumerate(session.steps):
+                place = ("sessions", number, "steps", index)
+                yield from as_far_as_readable(
+                    _check_asking(place, step, protocol), _check_opposing(place, step, protocol)
+                )
+            yield from _check_consent(number, session)
+    if protocol.sessions[0].min_gap_hours:
+        yield Mistake(("sessions", 0, "min_gap_hours"), "No session comes before this one. Move this to a later one.")
+
+
+def _check_asking(place: Place, step: object, protocol: Protocol) -> Iterator[Mistake]:
+    if isinstance(step, QuestionnaireStep | GamesStep) and step.questionnaire is not None:
+        yield from unknown((*place, "questionnaire"), "questionnaire", step.questionnaire, protocol.questionnaires)
+
+
+def _check_opposing(place: Place, step: object, protocol: Protocol) -> Iterator[Mistake]:
+    if isinstance(step, PracticeStep):
+        yield from unknown((*place, "against"), "opponent", step.against, protocol.opponent_names)
+    if isinstance(step, GamesStep):
+        for name in step.against:
+            yield from unknown((*place, "against"), "opponent", name, [*protocol.opponent_names, ALLOCATED])
+
+
+def _check_consent(number: int, session: Session) -> Iterator[Mistake]:
+    consents = {index: step for index, step in enumerate(session.steps) if isinstance(step, ConsentStep)}
+    if number == 0 and not consents:
+        cure = "Add a 'consent' step at its start, with 'on_paper: true' if people sign a form."
+        yield Mistake(("sessions", 0, "steps"), f"The first session records no consent. {cure}")
+    for index, step in consents.items():
+        place = ("sessions", number, "steps", index)
+        if number or not all(isinstance(page, InstructionsStep | ConsentStep) for page in session.steps[:index]):
+            cure = "Move it to the first session, with only instructions before it."
+            yield Mistake(place, f"Consent must come before any data is collected. {cure}")
+        for key in ["version"] if step.on_paper else ["title", "text"]:
+            if not getattr(step, key):
+                yield Mistake(place, f"Consent on {'paper' if step.on_paper else 'screen'} needs a {key!r}. Add it.")
 
 
 def _factors_asked_after(protocol: Protocol, steps: Iterable[GamesStep]) -> list[str]:
-    asked = {step.questionnaire for step in steps}
+    asked = {step.questionnaire for step in steps if step.questionnaire}
+    if not asked <= protocol.questionnaires.keys():
+        raise Unreadable
     return [factor for name, one in protocol.questionnaires.items() if name in asked for factor in one.factors]
 
 
-def _check_design(protocol: Protocol) -> Iterator[Mistake]:
-    yield from _check_list(("conditions",), "opponent", protocol.conditions, protocol.opponent_names)
-    groups = enumerate(protocol.analysis.skill_groups)
-    yield from _repeated(((("analysis", "skill_groups", index), name) for index, name in groups), taken=["All"])
+def _check_conditions(protocol: Protocol) -> Iterator[Mistake]:
+    yield from in_list(("conditions",), "opponent", protocol.conditions, protocol.opponent_names)
 
-    first = next((number for number, one in enumerate(protocol.sessions, 1) if one.needs_allocation), None)
-    if first is None:
+
+def _check_skill_groups(protocol: Protocol) -> Iterator[Mistake]:
+    groups = enumerate(protocol.analysis.skill_groups)
+    yield from repeated(((("analysis", "skill_groups", index), name) for index, name in groups), taken=["All"])
+
+
+def _check_measures(protocol: Protocol) -> Iterator[Mistake]:
+    steps = [step for one in protocol.sessions for step in one.games_steps if ALLOCATED in step.against]
+    if not steps:
         yield Mistake(("sessions",), f"Nobody meets the conditions. Give a games step 'against: {ALLOCATED}'.")
         return
-    steps = [step for one in protocol.sessions for step in one.games_steps if ALLOCATED in step.against]
     measures = [AHDTG, *_factors_asked_after(protocol, steps)]
-    yield from _check_list(("analysis", "measures"), "measure of the conditions", protocol.analysis.measures, measures)
+    yield from in_list(("analysis", "measures"), "measure of the conditions", protocol.analysis.measures, measures)
 
+
+def _check_skill_session(protocol: Protocol) -> Iterator[Mistake]:
+    first = next((number for number, one in enumerate(protocol.sessions, 1) if one.needs_allocation), None)
     number = protocol.allocation.skill_session
+    if first is None:
+        return
     if first == 1:
         cure = "Put a session before it, with games against a fixed opponent such as MctsAi."
         yield Mistake(("sessions", 0), f"Orders are drawn by skill, so the first session cannot use them. {cure}")
-        return
-    if number >= first or not protocol.sessions[number - 1].games_steps:
+    elif number >= first or not protocol.sessions[number - 1].games_steps:
         yield Mistake(
             ("allocation", "skill_session"),
             f"Session {number} cannot measure skill. Name a session that has games and comes before "
             f"session {first}, the first with allocated games.",
         )
-        return
-    factors = _factors_asked_after(protocol, protocol.sessions[number - 1].games_steps)
-    yield from _check_list(("allocation", "check"), "factor of the skill session", protocol.allocation.check, factors)
+    else:
+        factors = _factors_asked_after(protocol, protocol.sessions[number - 1].games_steps)
+        yield from in_list(("allocation", "check"), "factor of the skill session", protocol.allocation.check, factors)
 
 
-def _check_texts(texts: Texts) -> Iterator[Mistake]:
-    for name, field in Texts.model_fields.items():
-        for placeholder in PLACEHOLDER.findall(getattr(texts, name)):
-            yield from _unknown(("texts", name), "placeholder", placeholder, PLACEHOLDER.findall(field.default))
+def _check_texts(protocol: Protocol) -> Iterator[Mistake]:
+    for name, text in protocol.texts:
+        known = PLACEHOLDER.findall(Texts.model_fields[name].default)
+        for placeholder in PLACEHOLDER.findall(text):
+            yield from unknown(("texts", name), "placeholder", placeholder, known)

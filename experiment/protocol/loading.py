@@ -1,6 +1,8 @@
 """From the text of protocol.yaml to a checked Protocol, or to its mistakes with their lines."""
 
-from collections.abc import Iterable
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -8,15 +10,22 @@ from typing import Any
 from pydantic import ValidationError
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.scalarstring import FoldedScalarString
 
 from experiment.errors import InputError, suggest
-from experiment.protocol.checks import Mistake, find_mistakes, mistakes_of_model
+from experiment.protocol.checks import as_far_as_readable, find_mistakes
+from experiment.protocol.mistakes import Mistake, list_mistakes, mistakes_of_model
 from experiment.protocol.model import Protocol
+from experiment.protocol.parts import SALVAGING
+from experiment.protocol.texts import IDEOGRAPHS
 
 MAX_FILE_BYTES = 1_000_000
 MAX_NESTING = 20
 MAX_VALUES = 100_000
-MAX_MISTAKES_SHOWN = 30
+
+_BETWEEN_IDEOGRAPHS = re.compile(rf"(?<=[{IDEOGRAPHS}]) [{IDEOGRAPHS}]")
+
+Check = Callable[[Protocol], Iterator[Mistake]]
 
 
 def bundled_protocol_text(name: str) -> str:
@@ -31,19 +40,23 @@ def read_protocol_text(path: Path) -> str:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise InputError(f"{path} is over {MAX_FILE_BYTES:,} bytes. Check that it is the protocol, or shorten it.")
     try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it again with the encoding set to UTF-8.") from None
+        # YAML allows the same encodings as JSON. They include Notepad's UTF-8 and UTF-16.
+        return path.read_text(encoding=json.detect_encoding(path.read_bytes()))
+    except UnicodeError:
+        raise InputError(f"{path} is not Unicode text. Save it again with the encoding set to UTF-8.") from None
 
 
-def parse_protocol(text: str, source: str | Path = "protocol.yaml") -> Protocol:
+def parse_protocol(text: str, source: str | Path = "protocol.yaml", more_checks: Iterable[Check] = ()) -> Protocol:
     document = _parse_yaml(text, source)
+    settings, mistakes = _unfold(document), list[Mistake]()
     try:
-        protocol = Protocol.model_validate(document)
+        protocol = Protocol.model_validate(settings)
     except ValidationError as error:
-        raise _refusal(mistakes_of_model(error, Protocol), document, source) from None
-    if mistakes := list(find_mistakes(protocol)):
-        raise _refusal(mistakes, document, source)
+        mistakes += mistakes_of_model(error, Protocol)
+        protocol = Protocol.model_validate(settings, context=SALVAGING)
+    mistakes += as_far_as_readable(*(check(protocol) for check in (find_mistakes, *more_checks)))
+    if mistakes:
+        raise InputError(f"{source} has {list_mistakes(mistakes, document)}")
     return protocol
 
 
@@ -57,7 +70,7 @@ def _parse_yaml(text: str, source: str | Path) -> Any:
         begun = f" ({error.context} from line {start.line + 1})" if start and start.line != mark.line else ""
         problem = str(error.problem or error.context).partition(" with value")[0]
         raise InputError(
-            f"{source}, line {mark.line + 1}: {problem}{begun}. Indent with spaces, give each key once, "
+            f"{source}, line {mark.line + 1}: {problem}{begun}. Indent with ordinary spaces, give each key once, "
             f"and put quotes around text that contains ': ' or starts with a symbol."
         ) from None
     except (YAMLError, ValueError, KeyError) as error:
@@ -87,22 +100,13 @@ def _check_size(text: str, source: str | Path) -> None:
             )
 
 
-def _locate(mistake: Mistake, document: Any) -> tuple[int, str]:
-    """The line of the deepest part of the place that exists, and the keys that lead there."""
-    line, keys, node = 0, [], document
-    for part in mistake.place:
-        positions = getattr(getattr(node, "lc", None), "data", None) or {}
-        if part in positions:
-            line, node = positions[part][0], node[part]
-            keys += [] if isinstance(part, int) else [part]
-    return line + 1, ".".join(keys)
-
-
-def _refusal(mistakes: Iterable[Mistake], document: Any, source: str | Path) -> InputError:
-    # An alias repeats its anchor's mistakes, on the anchor's line.
-    located = sorted({(*_locate(mistake, document), mistake.message) for mistake in mistakes})
-    lines = [f"  line {line}{f' ({keys})' if keys else ''}: {message}" for line, keys, message in located]
-    if len(lines) > MAX_MISTAKES_SHOWN:
-        lines[MAX_MISTAKES_SHOWN:] = [f"  and {len(lines) - MAX_MISTAKES_SHOWN} more."]
-    count = "a mistake" if len(located) == 1 else f"{len(located)} mistakes"
-    return InputError("\n".join([f"{source} has {count}:", *lines]))
+def _unfold(node: Any) -> Any:
+    """YAML joins the lines after '>' with spaces, which Japanese and Chinese do not put between words."""
+    if isinstance(node, dict):
+        return {key: _unfold(value) for key, value in node.items()}
+    if isinstance(node, list):
+        return [_unfold(value) for value in node]
+    if not isinstance(node, FoldedScalarString):
+        return node
+    joins = {at for at in getattr(node, "fold_pos", []) if _BETWEEN_IDEOGRAPHS.match(node, at)}
+    return "".join(character for at, character in enumerate(node) if at not in joins)

@@ -1,14 +1,19 @@
 """The sections of protocol.yaml."""
 
+import hashlib
+from datetime import date
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Discriminator, Field, Tag, ValidationInfo, field_validator
 
+from experiment.errors import closest
 from experiment.fight.names import MAX_ENERGY
 from experiment.opponents import BUILT_IN, Settings, with_parameters
 from experiment.opponents.settings import ANY_CASE
 from experiment.protocol.controls import Controls
-from experiment.protocol.parts import Label, Name, Section, Words
+from experiment.protocol.orders import cyclic_orders, williams_orders
+from experiment.protocol.parts import SALVAGING, Label, Name, Section, Words
+from experiment.protocol.questionnaires import Questionnaire
 from experiment.protocol.texts import Texts
 
 ALLOCATED = "allocated"
@@ -29,32 +34,23 @@ class Display(Section):
     font: str | None = None
 
 
-class Item(Section):
-    id: Name
-    text: Words
-    type: Annotated[Literal["likert", "number"], ANY_CASE] = "likert"
-    reverse: bool = False
-    min: int = Field(default=0, ge=0, le=999_999_999)
-    max: int = Field(default=999, ge=0, le=999_999_999)
-
-
-class Factor(Section):
-    label: Label
-    items: list[Name] = Field(min_length=1)
-    ideal: float | None = None
-
-
-class Questionnaire(Section):
-    title: Label
-    scale: list[Label] = Field(default=[], max_length=9)
-    items: list[Item] = Field(min_length=1, max_length=500)
-    factors: dict[Name, Factor] = {}
+def _as_version(version: object) -> object:
+    if isinstance(version, float):
+        raise ValueError("Put quotes around it, or 1.10 would be stored as 1.1")
+    return str(version) if isinstance(version, date) else version
 
 
 class ConsentStep(Section):
     step: Literal["consent"]
-    title: Label
-    text: Words
+    title: Label = ""
+    text: Words = ""
+    version: Annotated[Label, BeforeValidator(_as_version)] = ""
+    on_paper: bool = False
+
+    @property
+    def recorded_version(self) -> str:
+        """Wording that has no version of its own is known by its digest."""
+        return self.version or "text-" + hashlib.sha256(f"{self.title}\n{self.text}".encode()).hexdigest()[:8]
 
 
 class InstructionsStep(Section):
@@ -87,16 +83,31 @@ class GamesStep(Section):
         return [against] if isinstance(against, str) else against
 
 
-Step = ConsentStep | InstructionsStep | QuestionnaireStep | PracticeStep | GamesStep
+Step = (
+    Annotated[ConsentStep, Tag("<consent>")]
+    | Annotated[InstructionsStep, Tag("<instructions>")]
+    | Annotated[QuestionnaireStep, Tag("<questionnaire>")]
+    | Annotated[PracticeStep, Tag("<practice>")]
+    | Annotated[GamesStep, Tag("<games>")]
+)
+STEP_KINDS = ("consent", "instructions", "questionnaire", "practice", "games")
 
 
-def _kind_in_any_case(step: object) -> object:
-    return {**step, "step": str(step["step"]).lower()} if isinstance(step, dict) and "step" in step else step
+def _kind_in_any_case(step: object, info: ValidationInfo) -> object:
+    if not isinstance(step, dict) or "step" not in step:
+        return step
+    kind = str(step["step"]).lower()
+    return {**step, "step": closest(kind, STEP_KINDS) if info.context == SALVAGING else kind}
+
+
+def _tag(step: Any) -> str:
+    return f"<{step.get('step') if isinstance(step, dict) else getattr(step, 'step', None)}>"
 
 
 class Session(Section):
     name: Label
-    steps: list[Annotated[Step, Field(discriminator="step"), BeforeValidator(_kind_in_any_case)]] = Field(
+    min_gap_hours: float = Field(default=0, ge=0, le=100_000)  # since the end of the session before
+    steps: list[Annotated[Step, Discriminator(_tag), BeforeValidator(_kind_in_any_case)]] = Field(
         min_length=1, max_length=500
     )
 
@@ -112,6 +123,7 @@ class Session(Section):
 class Allocation(Section):
     skill_session: int = Field(default=1, ge=1)
     check: list[Name] = []
+    orders: Annotated[Literal["cyclic", "williams"], ANY_CASE] = "cyclic"
 
 
 class Analysis(Section):
@@ -161,8 +173,14 @@ class Protocol(Section):
 
     @property
     def orders(self) -> list[list[str]]:
-        """The rows of the cyclic Latin square of the conditions."""
-        return [self.conditions[first:] + self.conditions[:first] for first in range(len(self.conditions))]
+        return (williams_orders if self.allocation.orders == "williams" else cyclic_orders)(self.conditions)
+
+    @property
+    def opponents_met(self) -> list[str]:
+        steps = [step for session in self.sessions for step in session.steps]
+        in_games = [name for step in steps if isinstance(step, GamesStep) for name in step.against]
+        in_practice = [step.against for step in steps if isinstance(step, PracticeStep)]
+        return sorted({*self.conditions, *in_games, *in_practice} - {ALLOCATED})
 
     def questionnaire_of(self, factor: str) -> Questionnaire:
         return next(asked for asked in self.questionnaires.values() if factor in asked.factors)

@@ -4,9 +4,11 @@ import math
 import re
 
 from experiment.fight import FRAMES_PER_SECOND
-from experiment.protocol.parts import Label, Section
+from experiment.protocol.parts import Label, Section, Words
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
+# Japanese and Chinese characters and punctuation, for a regular expression.
+IDEOGRAPHS = "\u3000-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 
 
 def fill(text: str, **values: object) -> str:
@@ -21,6 +23,8 @@ def minutes_and_seconds(frames: int) -> str:
 
 class Texts(Section):
     enter_key: Label = "Enter"
+    escape_key: Label = "Esc"
+    keypad_key: Label = "Num"
     start_button: Label = "Start"
     continue_hint: Label = "Press {enter} to continue"
     continue_button: Label = "Continue"
@@ -32,9 +36,20 @@ class Texts(Section):
     declined: Label = "You will not take part, and nothing about you has been kept. Please tell the researcher."
     questionnaire_hint: Label = "Click, or answer with the number keys. ↑ ↓ move between questions."
     gamepad_questionnaire_hint: Label = "Answer with ← →. ↑ ↓ move between questions."
+    typing_hint: Label = "Type your answer. Tab moves to the next question."
+    gamepad_typing_hint: Label = "The lowest button opens a keyboard. ↑ ↓ move between questions."
+    prefer_not_to_answer: Label = "Prefer not to answer"
+    declining_hint: Label = "← → choose this, or take it back. ↑ ↓ move between questions."
+    characters_used: Label = "{number} / {max}"
+    screen_keyboard: Words = "1234567890 qwertyuiop asdfghjkl' zxcvbnm,.?"
+    screen_keyboard_hint: Label = "Click a key, or choose it with ← → ↑ ↓ and the lowest button."
+    screen_keyboard_space: Label = "Space"
+    screen_keyboard_delete: Label = "Delete"
+    screen_keyboard_done: Label = "Done"
     confirm_button: Label = "Confirm ({enter})"
     unanswered: Label = "Please answer the marked question."
     number_range: Label = "Type a whole number from {min} to {max}."
+    decimal_range: Label = "Type a number from {min} to {max}."
     practice: Label = "Practice"
     practice_ready: Label = "Practice does not count. Try every move before the clock runs down from {duration}."
     game: Label = "Game {number} of {total}"
@@ -55,10 +70,20 @@ class Texts(Section):
     lost: Label = "You lose the round"
     drawn: Label = "Draw"
     paused: Label = "Paused"
-    paused_hint: Label = "Press {enter} to go on, or Ctrl+Q to leave."
+    paused_hint: Label = "Press {enter} to go on."
+    go_on_button: Label = "Go on"
+    leave_button: Label = "Leave …"
+    leaving_title: Label = "Leave this session?"
+    leaving: Label = "Click a button, or choose with ← → and press {enter}."
+    leaving_yes: Label = "Yes, leave"
+    leaving_no: Label = "No, stay"
     gamepad_lost: Label = "The gamepad has been disconnected. Connect it again, or use the keyboard."
     saving_title: Label = "Waiting to save"
     saving: Label = "Please call the researcher. The session goes on as soon as saving works again."
+    saving_disk_full: Label = "The disk is full."
+    saving_locked: Label = "Another program is using the database, or the disk is slow."
+    saving_failed: Label = "The database cannot be written to."
+    rehearsal: Label = "REHEARSAL: nothing is stored"
     controls_directions: Label = "Move"
     controls_pause: Label = "Pause"
     moves_facing: Label = "Arrows are directions, for a fighter who faces right."

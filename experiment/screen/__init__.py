@@ -10,5 +10,7 @@ os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
 os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
 # Frames follow our clock and not the display's, so it is the compositor that keeps them from tearing.
 os.environ.setdefault("SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR", "0")
+# Otherwise Windows hides the input method's list of candidates.
+os.environ.setdefault("SDL_IME_SHOW_UI", "1")
 # Name buttons by their place on Nintendo's gamepads too.
 os.environ.setdefault("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0")

@@ -8,25 +8,17 @@ from experiment.fight import P1, P2
 from experiment.screen.arena.hud import round_name
 from experiment.screen.arena.move_list import MoveList
 from experiment.screen.arena.scene import Scene
-from experiment.screen.inputs import Signal
+from experiment.screen.notices import MAX_SAVING_LAG_SECONDS, pause, wait_for_saving
 from experiment.screen.pacing import punctual_interpreter
 from experiment.screen.sounds import Sound
 from experiment.screen.window import Window
 from experiment.session.bout import Bout
-from experiment.store import Writer
 
 # Together, the 70 frames that FightingICE waits before a round.
 ROUND_CALL_FRAMES, FIGHT_CALL_FRAMES = 42, 28
 ENDING_FRAMES, RESULT_FRAMES = 50, 80
 # Time for the hands to get back to the controls after a pause.
 RESUMING_FRAMES = 45
-MAX_UNSAVED_SECONDS = 1.0
-
-
-def wait_for_saving(window: Window, writer: Writer) -> None:
-    if not writer.wait(MAX_UNSAVED_SECONDS):
-        message = f"{window.texts.saving} ({writer.problem})"
-        window.hold(window.texts.saving_title, message, until=lambda _: writer.wait(0))
 
 
 def play_bout(window: Window, bout: Bout, checklist: MoveList | None = None) -> None:
@@ -110,8 +102,8 @@ class _Showing:
     def _paused(self) -> bool:
         """Take in the input. If it asks for a pause, or saving lags, return True once that is over."""
         window, saving = self._window, self._bout.saving
-        causes = [press.signal for press in window.presses() if press.signal not in (None, Signal.LEAVE)]
-        lagging = saving is not None and saving.writer.seconds_behind > MAX_UNSAVED_SECONDS
+        causes = [press.signal for press in window.presses() if press.signal]
+        lagging = saving is not None and saving.writer.seconds_behind > MAX_SAVING_LAG_SECONDS
         if not causes and not lagging:
             return False
         self._bout.save()
@@ -120,6 +112,6 @@ class _Showing:
             wait_for_saving(window, saving.writer)
             self._scene.draw()
         # Also after waiting to save, so that play does not restart while nobody is ready.
-        window.pause(causes[0] if causes else None)
+        pause(window, causes[0] if causes else None)
         window.pacer.restart()
         return True

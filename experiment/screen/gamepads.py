@@ -37,6 +37,10 @@ class Gamepads:
         self._open: dict[int, controller.Controller] = {}
         self.held: set[Control] = set()
 
+    @property
+    def are_connected(self) -> bool:
+        return bool(self._open)
+
     def close(self) -> None:
         controller.quit()
 

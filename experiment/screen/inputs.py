@@ -10,6 +10,7 @@ import pygame
 from experiment.fight import Key
 from experiment.protocol.controls import KEY_NAMES, Controls
 from experiment.screen.gamepads import Gamepads
+from experiment.screen.text_input import TextInput
 
 SCANCODES = {name: getattr(pygame, f"KSCAN_{name.upper().replace('KEYPAD', 'KP_')}") for name in KEY_NAMES}
 DIGIT_KEYS = {SCANCODES[f"{row}{digit}"]: digit for row in ("", "Keypad") for digit in range(10)}
@@ -17,6 +18,10 @@ ENTER = pygame.KSCAN_RETURN
 DIRECTIONS = {"Up": Key.UP, "Down": Key.DOWN, "Left": Key.LEFT, "Right": Key.RIGHT}
 # On pages, a gamepad stands in for these keys.
 GAMEPAD_ON_PAGES = {name: SCANCODES[name] for name in DIRECTIONS} | {"A": ENTER, "Start": ENTER}
+# By what is printed on the key, since these move about between layouts.
+SIGNS = dict.fromkeys((pygame.K_PERIOD, pygame.K_COMMA, pygame.K_KP_PERIOD), ".")
+SIGNS |= dict.fromkeys((pygame.K_MINUS, pygame.K_KP_MINUS), "-")
+REPEATING_KEYS = (pygame.KSCAN_BACKSPACE, pygame.KSCAN_DELETE, pygame.KSCAN_LEFT, pygame.KSCAN_RIGHT)
 # After a fight, the game's controls do nothing until they have been left alone for this long.
 QUIET_SECONDS = 0.7
 
@@ -36,12 +41,16 @@ class Press:
     click: tuple[float, float] | None = None
     wheel: int = 0
     signal: Signal | None = None
+    shift: bool = False
+    sign: str = ""  # a key for a number: "." or "-"
+    text: str = ""  # only in a text field
 
 
 class Inputs:
     def __init__(self, controls: Controls) -> None:
         self.controls = controls
         self.on_gamepad = False  # whether it, and not the keyboard, was used last
+        self.text = TextInput()
         self._gamepads = Gamepads() if controls.allow_gamepad else None
         self._keyboard_keys = {SCANCODES[name]: key for name, key in controls.keyboard.game_keys.items()}
         self._gamepad_keys = controls.gamepad.game_keys | DIRECTIONS
@@ -53,6 +62,14 @@ class Inputs:
     def close(self) -> None:
         if self._gamepads:
             self._gamepads.close()
+
+    @property
+    def is_quiet(self) -> bool:
+        return not self._held and monotonic() >= self._quiet_at
+
+    @property
+    def has_gamepad(self) -> bool:
+        return self._gamepads is not None and self._gamepads.are_connected
 
     def take(self) -> int:
         """The key mask of the next frame.
@@ -68,27 +85,36 @@ class Inputs:
     def notice(self, event: pygame.Event) -> list[Press]:
         presses = self._notice_keyboard(event) + self._notice_gamepads(event)
         self._queue_changes()
+        if typed := self.text.notice(event):
+            return [Press(text=typed)]
         match event.type:
             case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
-                return [Press(click=event.pos)]
+                return [*self._unconverted(), Press(click=event.pos)]
             case pygame.MOUSEWHEEL:
                 return [Press(wheel=event.y)]
             case pygame.QUIT:
-                return [Press(signal=Signal.CLOSE)]
+                return [*self._unconverted(), Press(signal=Signal.CLOSE)]
             case pygame.WINDOWFOCUSLOST:
-                return [Press(signal=Signal.FOCUS_LOST)]
+                return [*self._unconverted(), Press(signal=Signal.FOCUS_LOST)]
             case pygame.CONTROLLERDEVICEREMOVED:
                 self.on_gamepad = False
                 return [Press(signal=Signal.GAMEPAD_LOST)]
         return presses
+
+    def _unconverted(self) -> list[Press]:
+        """Whoever turns away in the middle of a conversion keeps what they have typed."""
+        return [Press(text=self.text.stop())] if self.text.composition else []
 
     def _notice_keyboard(self, event: pygame.Event) -> list[Press]:
         if event.type == pygame.KEYUP:
             self._scancodes_down.discard(event.scancode)
         if event.type != pygame.KEYDOWN:
             return []
+        is_repeat = self.text.is_on and event.scancode in self._scancodes_down
         self._scancodes_down.add(event.scancode)
         self.on_gamepad = False
+        if self.text.is_composing or (is_repeat and event.scancode not in REPEATING_KEYS):
+            return []
         if event.scancode == pygame.KSCAN_ESCAPE:
             return [Press(signal=Signal.ESCAPE)]
         # By its place too, for layouts that have no Q.
@@ -96,7 +122,8 @@ class Inputs:
             return [Press(signal=Signal.LEAVE)]
         if event.scancode in self._keyboard_keys and self._is_mashing():
             return []
-        return [Press(ENTER if event.scancode == pygame.KSCAN_KP_ENTER else event.scancode)]
+        key = ENTER if event.scancode == pygame.KSCAN_KP_ENTER else event.scancode
+        return [Press(key, shift=bool(event.mod & pygame.KMOD_SHIFT), sign=SIGNS.get(event.key, ""))]
 
     def _notice_gamepads(self, event: pygame.Event) -> list[Press]:
         presses = []

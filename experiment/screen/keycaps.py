@@ -11,7 +11,8 @@ from pygame import FRect
 from experiment.fight import Key
 from experiment.screen import theme
 from experiment.screen.canvas import Canvas, point
-from experiment.screen.inputs import DIRECTIONS, SCANCODES, Inputs
+from experiment.screen.inputs import DIRECTIONS, SCANCODES
+from experiment.screen.window import Window
 
 SIZE = 25
 GAP = 3
@@ -29,15 +30,18 @@ def printed_on(name: str) -> str:
     characters = (chr(code) for code in range(ord("!"), 0x100) if places[code] == SCANCODES[name])
     return next(
         (character if character == "ß" else character.upper() for character in characters),
-        name.replace("Keypad", "Num"),
+        name,
     )
 
 
-def draw_binding(canvas: Canvas, inputs: Inputs, key: Key, left: float, middle: float) -> float:
+def draw_binding(window: Window, key: Key, left: float, middle: float) -> float:
     """Draw what presses a game key on the device in use. Each function here returns where the next picture goes."""
+    canvas, inputs = window.canvas, window.inputs
     if not inputs.on_gamepad:
         name = inputs.controls.keyboard.first_for(key)
-        return draw_cap(canvas, ARROW_KEYS.get(name) or printed_on(name), left, middle)
+        return draw_cap(
+            canvas, ARROW_KEYS.get(name) or printed_on(name).replace("Keypad", window.texts.keypad_key), left, middle
+        )
     if directions := [name for name, direction in DIRECTIONS.items() if direction == key]:
         return draw_cap(canvas, ARROW_KEYS[directions[0]], left, middle)
     name = inputs.controls.gamepad.first_for(key)

@@ -1,25 +1,30 @@
-"""Fonts and line breaking. Text is measured at one size, so that it breaks alike on every screen."""
+"""Setting text in lines. It is measured at one size, so that it breaks alike on every screen."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import groupby
 from pathlib import Path
 
-import matplotlib
 import pygame
-import pygame.freetype
 
 from experiment.errors import InputError
+from experiment.protocol import Protocol
+from experiment.protocol.mistakes import Mistake
+from experiment.protocol.shown import shown_texts
+from experiment.protocol.texts import IDEOGRAPHS
+from experiment.screen.fonts import Typeface, built_in_typeface, installed_typeface_with, named_typeface
 from experiment.screen.theme import Colour
 
-# Matplotlib brings DejaVu to every machine, so all stations show the same letters.
-_DEJAVU = Path(matplotlib.get_data_path(), "fonts", "ttf")
 _MEASURING_SIZE = 200
 
-# A line may break after a space or a Japanese or Chinese character, but not before closing punctuation.
-_IDEOGRAPH = "\u3000-\u9fff\uff00-\uffef"
-_UNBREAKABLE = re.compile(rf"[「『（]*(?:[{_IDEOGRAPH}]|[^ {_IDEOGRAPH}]+)[、。，．！？）」』ー]* *| +")
+# A line may break after a space or a Japanese or Chinese character, except next to these.
+_NEVER_LAST = "「『（［｛〔〈《【“‘(\\["
+_NEVER_FIRST = (
+    "、。，．！？：；・）］｝」』〕〉》】”’…‥ー〜々ゝゞヽヾぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮヵヶ)\\],.!?:;"
+)
+_UNBREAKABLE = re.compile(rf"[{_NEVER_LAST}]*(?:[{IDEOGRAPHS}]|[^ {IDEOGRAPHS}]+)[{_NEVER_FIRST}]* *| +")
 
 
 @dataclass(frozen=True)
@@ -38,48 +43,93 @@ class Paragraph:
 
 
 class Lettering:
-    def __init__(self, font_file: Path | None = None) -> None:
+    """A character comes from the chosen font, or else from the built-in one, or else from one on this PC."""
+
+    def __init__(self, chosen: Typeface | None = None) -> None:
         pygame.font.init()
-        pygame.freetype.init()
-        self._regular = font_file or _DEJAVU / "DejaVuSans.ttf"
-        self._bold = font_file or _DEJAVU / "DejaVuSans-Bold.ttf"
-        try:
-            self._face = pygame.freetype.Font(self._regular, 20)
-        except OSError:
-            raise InputError(
-                f"Cannot read the font {self._regular}. Under 'display: font:' in the protocol, "
-                f"name a .ttf, .otf or .ttc file in the study folder."
-            ) from None
-        self._font = lru_cache(maxsize=64)(self._load)
+        self._chosen = chosen
+        self._own = [*filter(None, [chosen]), built_in_typeface()]
+        self._borrowed: list[Typeface] = []
+        self._typeface_with = cache(self._find_typeface)
+        self._font = lru_cache(maxsize=128)(pygame.font.Font)
         self.render = lru_cache(maxsize=512)(self._render)
         self.width = lru_cache(maxsize=512)(self._width)
 
-    def require_glyphs(self, texts: Iterable[str]) -> None:
-        characters = sorted({character for text in texts for character in text if not character.isspace()})
-        # Unlike pygame.font, freetype tells a missing glyph from the box that stands in for it.
-        if missing := [character for character in characters if self._face.get_metrics(character)[0] is None]:
-            raise InputError(
-                f"The font {self._regular.name} cannot show {' '.join(missing[:12])} ({len(missing)} in all). "
-                f"Put a font that has them in the study folder, and name it under 'display: font:' in the protocol."
-            )
+    def families_for(self, text: str) -> list[str]:
+        return sorted({typeface.family for one in set("".join(text.split())) if (typeface := self._typeface_with(one))})
+
+    def missing_from(self, text: str) -> list[str]:
+        """A study that names a font must look the same on every station, so it cannot count on the PC's."""
+        characters = [one for one in dict.fromkeys(text) if not one.isspace()]
+        usable = self._own if self._chosen else self._borrowed
+        return [one for one in characters if self._typeface_with(one) not in (*self._own, *usable)]
 
     def paragraph(self, text: str, size: int, width: float, *, bold: bool = False) -> Paragraph:
+        """Each line of the text begins a new one."""
+        tidy = (" ".join(filter(None, re.split(r"[ \t]", line))) for line in text.splitlines() or [""])
+        return Paragraph([line.rstrip(" ") for one in tidy for line in self.wrap(one, size, width, bold)], size, bold)
+
+    def wrap(self, text: str, size: int, width: float, bold: bool = False) -> list[str]:
+        """Lines that together have every character of the text."""
+
         def fits(line: str) -> bool:
-            return self.width(line.rstrip(), size, bold) <= width
+            return self.width(line.rstrip(" "), size, bold) <= width
 
         lines = [""]
-        for word in _UNBREAKABLE.findall(" ".join(filter(None, re.split(r"[ \t\n]", text)))):
+        for word in _UNBREAKABLE.findall(text):
             for piece in [word] if fits(word) else word:
                 if lines[-1] and not fits(lines[-1] + piece):
                     lines.append("")
                 lines[-1] += piece
-        return Paragraph([line.rstrip() for line in lines], size, bold)
+        return lines
 
-    def _load(self, pixels: int, bold: bool) -> pygame.font.Font:
-        return pygame.font.Font(self._bold if bold else self._regular, pixels)
+    def _find_typeface(self, character: str) -> Typeface | None:
+        found = next((one for one in self._own + self._borrowed if one.has(character)), None)
+        if found is None and (found := installed_typeface_with(character)):
+            self._borrowed.append(found)
+        return found
+
+    def _runs(self, text: str, pixels: int, bold: bool) -> list[tuple[pygame.font.Font, str]]:
+        runs = [
+            (face, "".join(run)) for face, run in groupby(text, lambda one: self._typeface_with(one) or self._own[0])
+        ]
+        return [
+            (self._font(face.bold if bold else face.regular, pixels), run) for face, run in runs or [(self._own[0], "")]
+        ]
 
     def _width(self, text: str, size: float, bold: bool) -> float:
-        return self._font(_MEASURING_SIZE, bold).size(text)[0] * size / _MEASURING_SIZE
+        return sum(font.size(run)[0] for font, run in self._runs(text, _MEASURING_SIZE, bold)) * size / _MEASURING_SIZE
 
     def _render(self, text: str, pixels: int, colour: Colour, bold: bool) -> pygame.Surface:
-        return self._font(pixels, bold).render(text, True, colour)
+        pieces = [(font.get_ascent(), font.render(run, True, colour)) for font, run in self._runs(text, pixels, bold)]
+        if len(pieces) == 1:
+            return pieces[0][1]
+        baseline = max(ascent for ascent, _ in pieces)
+        height = max(baseline - ascent + image.height for ascent, image in pieces)
+        line, left = pygame.Surface((sum(image.width for _, image in pieces), height), pygame.SRCALPHA), 0
+        for ascent, image in pieces:
+            line.blit(image, (left, baseline - ascent))
+            left += image.width
+        return line
+
+
+def lettering_for(protocol: Protocol, folder: Path) -> Lettering:
+    return Lettering(named_typeface(protocol.display.font, folder) if protocol.display.font else None)
+
+
+def check_glyphs(protocol: Protocol, folder: Path) -> Iterator[Mistake]:
+    try:
+        lettering = lettering_for(protocol, folder)
+    except InputError as error:
+        yield Mistake(("display", "font"), str(error))
+        return
+    lacking = [(place, missing) for place, text in shown_texts(protocol) if (missing := lettering.missing_from(text))]
+    # Without a Japanese font every text fails, for one cause.
+    for place, missing in lacking[:5]:
+        shown = " ".join(one if one.isprintable() else f"U+{ord(one):04X}" for one in missing[:12])
+        fonts = f"The font {protocol.display.font}" if protocol.display.font else "The fonts on this PC"
+        yield Mistake(
+            place,
+            f"{fonts} cannot show {shown}: glyphs are missing{f' in {len(lacking)} texts' * (len(lacking) > 5)}. "
+            f"Put a font that has them in the study folder, and name it under 'display: font:'.",
+        )

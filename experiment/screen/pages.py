@@ -3,13 +3,13 @@
 import pygame
 
 from experiment.screen.arena.move_list import MoveList
-from experiment.screen.inputs import ENTER, Press
+from experiment.screen.inputs import Press
 from experiment.screen.sheet import BODY_WIDTH, SCROLL_STEP, Sheet
 from experiment.screen.window import Window
 
 TEXT_SIZE = 22
 PARAGRAPH_GAP = 14
-SCROLL_KEYS = {pygame.KSCAN_UP: -1, pygame.KSCAN_DOWN: 1, pygame.KSCAN_PAGEUP: -6, pygame.KSCAN_PAGEDOWN: 6}
+SCROLL_KEYS = {pygame.KSCAN_UP: -1, pygame.KSCAN_DOWN: 1}
 
 
 class _TextPage:
@@ -25,12 +25,11 @@ class _TextPage:
         self.sheet.body_height = sum(one.height + PARAGRAPH_GAP for one in self._paragraphs)
         self.sheet.body_height += moves.height + PARAGRAPH_GAP if moves else 0
 
-    def presses(self, hint: str, lit_button: int | None) -> list[Press]:
+    def presses(self, hint: str) -> list[Press]:
         """Show the page and let it scroll. The buttons work only once its end has been reached."""
         sheet, window = self.sheet, self._window
         unread = sheet.more_below
-        hint, lit_button = (window.texts.scroll_hint, None) if unread else (hint, lit_button)
-        with sheet.drawing(hint, lit_button=lit_button) as (left, body_top):
+        with sheet.drawing(window.texts.scroll_hint if unread else hint, ready=not unread) as (left, body_top):
             top = body_top + PARAGRAPH_GAP / 2
             for paragraph in self._paragraphs:
                 window.canvas.write_lines(paragraph, left, top)
@@ -42,27 +41,22 @@ class _TextPage:
         for press in presses:
             sheet.scroll(SCROLL_STEP * SCROLL_KEYS.get(press.key or 0, 0))
             if unread and sheet.asks_to_go_on(press):
-                sheet.scroll(sheet.view.height - SCROLL_STEP)
+                sheet.scroll(sheet.page)
         return [] if unread else presses
 
 
 def show_page(window: Window, title: str, text: str, moves: MoveList | None = None) -> None:
     page = _TextPage(window, title, text, [window.texts.continue_button], moves)
+    page.sheet.buttons.lit = 0
     while True:
-        if any(map(page.sheet.asks_to_go_on, page.presses(window.texts.continue_hint, lit_button=0))):
+        if any(map(page.sheet.asks_to_go_on, page.presses(window.texts.continue_hint))):
             return
 
 
 def ask_consent(window: Window, title: str, text: str) -> bool:
     """Neither answer is preselected, so Enter alone gives none."""
-    decline, agree = 0, 1
     page = _TextPage(window, title, text, [window.texts.decline, window.texts.agree])
-    chosen: int | None = None
     while True:
-        for press in page.presses(window.texts.consent_hint, lit_button=chosen):
-            if (clicked := page.sheet.clicked_button(press)) is not None:
-                return clicked == agree
-            if press.key == ENTER and chosen is not None:
-                return chosen == agree
-            if press.key in (pygame.KSCAN_LEFT, pygame.KSCAN_RIGHT):
-                chosen = agree if press.key == pygame.KSCAN_RIGHT else decline
+        for press in page.presses(window.texts.consent_hint):
+            if (chosen := page.sheet.buttons.chosen_by(press)) is not None:
+                return bool(chosen)

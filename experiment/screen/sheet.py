@@ -4,25 +4,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
+import pygame
 from pygame import FRect
 
 from experiment.screen import theme
+from experiment.screen.buttons import SETTLING_SECONDS, Buttons
 from experiment.screen.inputs import ENTER, Press, Signal
+from experiment.screen.notices import pause
 from experiment.screen.window import Window
 
 BODY_WIDTH = theme.WIDTH - 2 * theme.MARGIN
 FOOTER_TOP = theme.HEIGHT - 84
 SCROLL_STEP = 70
-# Without this, the second half of a double click or a double Enter would give consent or skip a page.
-SETTLING_SECONDS = 0.5
-PAUSING_SIGNALS = (Signal.ESCAPE, Signal.CLOSE, Signal.GAMEPAD_LOST)
+PAGE_KEYS = {pygame.KSCAN_PAGEUP: -1, pygame.KSCAN_PAGEDOWN: 1}
 
 
 class Sheet:
-    def __init__(self, window: Window, title: str, buttons: list[str]) -> None:
+    def __init__(self, window: Window, title: str, labels: list[str]) -> None:
         self._window = window
         self._title = window.lettering.paragraph(title, 32, BODY_WIDTH, bold=True)
-        self._labels = buttons
+        self.buttons = Buttons(window, labels)
         top = 26 + self._title.height + 12
         self.view = FRect(theme.MARGIN, top, BODY_WIDTH, FOOTER_TOP - top - 6)
         self.body_height = 0.0
@@ -32,52 +33,50 @@ class Sheet:
         self._settled_at = monotonic() + SETTLING_SECONDS
 
     def presses(self) -> list[Press]:
-        """Show the page, and wait briefly for the input that is meant for it. Pausing and the wheel are dealt with."""
+        """Show the page, and wait briefly for the input that is meant for it. Pausing and scrolling are dealt with."""
         self._window.show()
         presses = self._window.presses(wait=True)
-        if causes := [press.signal for press in presses if press.signal in PAUSING_SIGNALS]:
-            self._window.pause(causes[0])
+        if causes := [press.signal for press in presses if press.signal not in (None, Signal.START)]:
+            pause(self._window, causes[0])
             self._settled_at = monotonic() + SETTLING_SECONDS
-            return []
-        self.scroll(-SCROLL_STEP * sum(press.wheel for press in presses))
+            return [press for press in presses if press.text]
+        for press in presses:
+            self.scroll(self.page * PAGE_KEYS.get(press.key or 0, 0) - SCROLL_STEP * press.wheel)
         if monotonic() < self._settled_at:
             return [press for press in presses if not press.click and press.key != ENTER]
         return presses
 
     @property
+    def page(self) -> float:
+        return self.view.height - SCROLL_STEP
+
+    @property
     def more_below(self) -> bool:
-        return self.offset + self.view.height < self.body_height
+        return self.offset < self.body_height - self.view.height
 
     def scroll(self, distance: float) -> None:
         self.offset = max(0, min(self.offset + distance, self.body_height - self.view.height))
 
-    def reveal(self, top: float, bottom: float) -> None:
-        self.scroll(max(0, bottom - self.offset - self.view.height))
-        self.scroll(min(0, top - self.offset))
-
-    def clicked_button(self, press: Press) -> int | None:
-        boxes = enumerate(box for _, box in self._buttons())
-        return next((index for index, box in boxes if press.click and box.collidepoint(press.click)), None)
+    def distance_to(self, area: FRect) -> float:
+        """How far to scroll to show this part of the body, or its top if it is too tall."""
+        return min(area.top - self.offset, max(0, area.bottom - self.offset - self.view.height))
 
     def asks_to_go_on(self, press: Press) -> bool:
-        return press.key == ENTER or self.clicked_button(press) is not None
+        return press.key == ENTER or self.buttons.clicked(press) is not None
 
     @contextmanager
     def drawing(
-        self, hint: str, *, lit_button: int | None, hint_colour: theme.Colour = theme.SOFT_TEXT
+        self, hint: str, *, ready: bool, hint_colour: theme.Colour = theme.SOFT_TEXT
     ) -> Iterator[tuple[float, float]]:
         """Draw the frame, keep further drawing within the view, and give where the scrolled body's corner is."""
-        canvas, buttons = self._window.canvas, self._buttons()
+        canvas = self._window.canvas
         canvas.clear(theme.BACKGROUND)
         canvas.write_lines(self._title, theme.MARGIN, 26)
         canvas.box(FRect(0, FOOTER_TOP, theme.WIDTH, theme.HEIGHT - FOOTER_TOP), theme.PANEL)
-        room = max(200, buttons[0][1].left - 16 - theme.MARGIN)
-        words = canvas.lettering.paragraph(self._window.hint(hint), 18, room)
+        row = self.buttons.place(BODY_WIDTH - 300, topright=(self.view.right, FOOTER_TOP + 17))
+        self.buttons.draw(enabled=ready)
+        words = canvas.lettering.paragraph(self._window.hint(hint), 18, row.left - 16 - theme.MARGIN)
         canvas.write_lines(words, theme.MARGIN, (FOOTER_TOP + theme.HEIGHT - words.height) / 2, hint_colour)
-        for index, (label, box) in enumerate(buttons):
-            lit = index == lit_button
-            canvas.box(box, theme.ACCENT if lit else theme.RAISED, radius=10)
-            canvas.write(label, 20, theme.OUTLINE if lit else theme.TEXT, bold=True, center=box.center)
         if self.body_height > self.view.height:
             share = self.view.height / self.body_height
             track = FRect(self.view.right + 24, self.view.top, 8, self.view.height)
@@ -86,12 +85,3 @@ class Sheet:
             canvas.box(thumb, theme.SOFT_TEXT, radius=4)
         with canvas.clipped(self.view.inflate(40, 4)):
             yield self.view.left, self.view.top - self.offset
-
-    def _buttons(self) -> list[tuple[str, FRect]]:
-        buttons: list[tuple[str, FRect]] = []
-        right = float(self.view.right)
-        for label in map(self._window.hint, reversed(self._labels)):
-            width = self._window.lettering.width(label, 20, True) + 48
-            buttons.insert(0, (label, FRect(right - width, FOOTER_TOP + 17, width, 50)))
-            right -= width + 16
-        return buttons

@@ -1,7 +1,6 @@
-"""The window, its input and sound, and the pause from which a participant can leave."""
+"""The window, with its input and sound."""
 
 import os
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Self
 
@@ -14,11 +13,10 @@ from experiment.protocol.model import Display
 from experiment.protocol.texts import Texts, fill
 from experiment.screen import theme
 from experiment.screen.canvas import SCREEN, Canvas
-from experiment.screen.inputs import ENTER, Inputs, Press, Signal
+from experiment.screen.inputs import Inputs, Press
 from experiment.screen.lettering import Lettering
 from experiment.screen.pacing import Pacer
 from experiment.screen.speaker import Speaker
-from experiment.session.participant import Left
 
 INVISIBLE_DRIVERS = ("offscreen", "dummy", "evdev")
 IDLE_MILLISECONDS = 100
@@ -31,6 +29,9 @@ class Window:
     def __init__(self, lettering: Lettering, texts: Texts, display: Display, controls: Controls) -> None:
         self.lettering = lettering
         self.texts = texts
+        self.badge = ""  # shown over everything, when this is no real session
+        self.screen_name = ""
+        self.seconds_paused = 0.0
         self.require_display()
         Canvas(SMALLEST_WINDOW, lettering).circle(0, 1, theme.TEXT)  # compiles, before there is anything to see
         if pygame.display.get_driver() == "x11":
@@ -50,8 +51,6 @@ class Window:
             raise _no_window(error) from None
         self._window.minimum_size = SMALLEST_WINDOW
         self._window.set_icon(_icon())
-        # With text input on, an input method would swallow Z, X and C.
-        pygame.key.stop_text_input()
         self.inputs = Inputs(controls)
         self.speaker = Speaker(muted=not display.sound)
         self.pacer = Pacer()
@@ -81,13 +80,16 @@ class Window:
         self._fit_canvas()
 
     def name_screen(self, name: str) -> None:
-        self._window.title = f"sparlab: {name}"
+        if name != self.screen_name:
+            self.screen_name, self._window.title = name, f"sparlab: {name}"
 
     def hint(self, text: str) -> str:
         """Name the key that confirms on the device in use."""
         return fill(text, enter=self.texts.start_button if self.inputs.on_gamepad else self.texts.enter_key)
 
     def show(self) -> None:
+        if self.badge:
+            self._draw_badge()
         picture, corner = self.canvas.surface, self._picture_area.topleft
         changes = [(picture, area.move(corner), area) for area in self.canvas.take_changes()]
         self._window.get_surface().blits(changes, doreturn=False)
@@ -103,28 +105,11 @@ class Window:
         presses = [press for event in events for press in self.inputs.notice(event)]
         return [replace(press, click=self._on_canvas(press.click)) if press.click else press for press in presses]
 
-    def pause(self, cause: Signal | None = None) -> None:
-        lost = f"{self.texts.gamepad_lost} " if cause is Signal.GAMEPAD_LOST else ""
-        message = lost + self.texts.paused_hint
-        self.hold(self.texts.paused, message, until=lambda presses: any(press.key == ENTER for press in presses))
-
-    def hold(self, title: str, message: str, *, until: Callable[[list[Press]], bool]) -> None:
-        """Cover the screen with a notice. Only here can the participant leave, by Ctrl+Q or the close button."""
-        self.canvas.dim(SCREEN, 0.36)
-        covered, caption = self.canvas.snapshot(), self._window.title
-        self.name_screen(title)
-        while True:
-            if covered.size != self.canvas.surface.size:
-                covered = pygame.transform.smoothscale(covered, self.canvas.surface.size)
-            self.canvas.start_from(covered)
-            self._draw_notice(title, self.hint(message))
-            self.show()
-            presses = self.presses(wait=True)
-            if any(press.signal in (Signal.LEAVE, Signal.CLOSE) for press in presses):
-                raise Left
-            if until(presses):
-                break
-        self._window.title = caption
+    def start_typing(self, caret: FRect) -> None:
+        """Take text from now on, once the game's keys have been left alone."""
+        if self.inputs.text.is_on or self.inputs.is_quiet:
+            corner = (pygame.Vector2(caret.topleft) * self.canvas.scale + self._picture_area.topleft) / self._density
+            self.inputs.text.start(pygame.Rect(corner, pygame.Vector2(caret.size) * self.canvas.scale / self._density))
 
     def _fit_canvas(self) -> None:
         surface = self._window.get_surface()
@@ -133,19 +118,19 @@ class Window:
         self.canvas = Canvas(surface.size, self.lettering)
         self._picture_area = self.canvas.surface.get_rect(center=surface.get_rect().center)
 
+    @property
+    def _density(self) -> float:
+        """On a scaled desktop the mouse moves in points, which are larger than pixels."""
+        return self._pixels[0] / self._window.size[0]
+
     def _on_canvas(self, click: tuple[float, float]) -> tuple[float, float]:
-        # On a scaled desktop the mouse moves in points, which are larger than pixels.
-        density = self._pixels[0] / self._window.size[0]
-        x, y = (pygame.Vector2(click) * density - self._picture_area.topleft) / self.canvas.scale
+        x, y = (pygame.Vector2(click) * self._density - self._picture_area.topleft) / self.canvas.scale
         return x, y
 
-    def _draw_notice(self, title: str, message: str) -> None:
-        body = self.lettering.paragraph(message, 22, 720)
-        panel = FRect(0, 0, 800, body.height + 136)
-        panel.center = SCREEN.center
-        self.canvas.box(panel, theme.PANEL, theme.RAISED, radius=16)
-        self.canvas.write(title, 36, bold=True, within=720, center=(panel.centerx, panel.top + 56))
-        self.canvas.write_lines(body, panel.centerx, panel.top + 100, centred=True)
+    def _draw_badge(self) -> None:
+        label = FRect(0, 0, self.lettering.width(self.badge, 13, True) + 24, 19).move_to(midtop=SCREEN.midtop)
+        self.canvas.box(label, theme.ALERT, radius=4)
+        self.canvas.write(self.badge, 13, theme.OUTLINE, bold=True, center=label.center)
 
 
 def _starting_size(fullscreen: bool) -> tuple[int, int]:

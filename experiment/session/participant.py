@@ -1,9 +1,9 @@
 """What the runner asks of a participant. Nothing that it passes on names the opponent."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from experiment.protocol.model import Questionnaire
+from experiment.protocol.questionnaires import Questionnaire
 from experiment.session.bout import Bout
 from experiment.store import Writer
 from experiment.study.progress import PlayedRound
@@ -22,6 +22,11 @@ class Occasion:
     rounds: list[PlayedRound]
 
 
+class Answer(NamedTuple):
+    value: str | None  # None if the item was declined
+    response_ms: int | None  # from the page's appearing to the last change, without pauses
+
+
 class Participant(Protocol):
     """A person at the screen or a simulated one. Any method may raise Left."""
 
@@ -29,11 +34,11 @@ class Participant(Protocol):
 
     def read(self, title: str, text: str, *, show_controls: bool = False) -> None: ...
 
-    def answer(self, questionnaire: Questionnaire, occasion: Occasion) -> dict[str, int]:
-        """A value for the ID of each item."""
+    def answer(self, questionnaire: Questionnaire, occasion: Occasion) -> list[Answer]:
+        """One for each item, in their order."""
 
     def play(self, bout: Bout) -> None:
         """Advance the bout until its round is over."""
 
     def wait_for_saving(self, writer: Writer) -> None:
-        """Return once the writer has nothing left to save."""
+        """Return, or raise Left, only once the writer has nothing left to save."""

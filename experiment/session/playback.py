@@ -2,19 +2,20 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Integer, Row, select
+from sqlalchemy import Row, select
 
 from experiment.fight import P1, P2, Key, Round, Setup
 from experiment.protocol.model import PracticeStep
 from experiment.session.agenda import agenda_of
 from experiment.session.bout import Billing
 from experiment.session.recording import summarise
-from experiment.store import Database, StoreError, schema
-from experiment.study.design import Design
+from experiment.store import Database, schema
+from experiment.store.frames import select_frames
+from experiment.study.design import stored_design
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,8 @@ class StoredRound:
     @cached_property
     def frames(self) -> np.ndarray:
         """A row a frame: the participant's keys, the opponent's, and then their HP."""
-        table = schema.frames.c
-        columns = (table.participant_keys, table.opponent_keys, table.participant_hp, table.opponent_hp)
-        query = select(*(column.cast(Integer) for column in columns))  # SQLite lets an editor put text anywhere
-        # A round that is being played has gained frames since its row was read.
-        ours = query.where(table.round_id == self.row.round_id, table.frame < self.row.frames).order_by(table.frame)
+        columns = ("participant_keys", "opponent_keys", "participant_hp", "opponent_hp")
+        ours = select_frames(self.row.round_id, self.row.frames, columns)
         return np.array([tuple(frame) for frame in self.database.rows(ours)], np.int64).reshape(-1, 4)
 
     def played_to(self, frames: int) -> Round:
@@ -82,15 +80,10 @@ def _versus(participant_hp: int, opponent_hp: int) -> str:
 
 def stored_rounds(database: Database, participant: str) -> list[StoredRound]:
     """All of a participant's rounds in the order played, with practice and interrupted ones."""
-    rounds, sessions, protocols = schema.rounds, schema.sessions, schema.protocols
+    rounds, sessions = schema.rounds, schema.sessions
     query = select(rounds, sessions.c.protocol).join_from(rounds, sessions).where(rounds.c.participant == participant)
 
-    @cache
-    def design_of(digest: str) -> Design:
-        if not (stored := database.rows(select(protocols).where(protocols.c.digest == digest))):
-            raise StoreError(f"{database.path} has lost the protocol of a session. Put a backup back in its place.")
-        return Design.from_row(stored[0])
-
+    design_of = cache(partial(stored_design, database))
     steps: dict[tuple[int, int], list[Row[Any]]] = {}
     found = []
     for row in database.rows(query.order_by(rounds.c.session, rounds.c.step, rounds.c.round, rounds.c.attempt)):

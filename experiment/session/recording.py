@@ -1,20 +1,23 @@
 """What a session writes to the store. Each change is saved whole or not at all."""
 
+import platform
+from collections.abc import Sequence
+from functools import partial
 from importlib.metadata import version
-from itertools import repeat
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, Executable, bindparam, select
 from sqlalchemy.dialects.sqlite import insert
 
 from experiment.fight import P1, P2, Round
+from experiment.protocol.questionnaires import Questionnaire
 from experiment.session.agenda import Entry
 from experiment.session.bout import Bout
+from experiment.session.participant import Answer
 from experiment.store import Writer, now, schema
+from experiment.store.frames import insert_frames
+from experiment.study.erasure import erase_rows
 from experiment.study.progress import Appointment
-
-# Frames go straight to the driver, as tuples: a pilot writes millions of them.
-INSERT_FRAMES = f"INSERT INTO {schema.frames.name} VALUES ({', '.join('?' * len(schema.frames.columns))})"
 
 # Built once: building them for each save would keep the interpreter from the game for several milliseconds.
 _NEW_ROUND = insert(schema.rounds)
@@ -37,44 +40,42 @@ def summarise(live: Round) -> dict[str, Any]:
 
 
 class SessionRecorder:
+    """A session that is opened and left at its first page leaves no trace, and so cannot conflict with anything."""
+
     def __init__(self, writer: Writer, appointment: Appointment) -> None:
         self._writer = writer
         self._appointment = appointment
-        self._key = {"participant": appointment.participant, "session": appointment.number}
+        self._key = {"participant": appointment.person.participant, "session": appointment.number}
+        self._opened_at = self._step_began_at = now()
+        self._has_begun = False
 
-    def start_session(self) -> None:
-        design = self._appointment.design.as_row()
-        row = self._key | {
-            "protocol": design["digest"],
-            "sparlab_version": version("sparlab"),
-            "started_at": now(),
-        }
-        self._submit(
-            insert(schema.protocols).values(design).on_conflict_do_nothing(),
-            insert(schema.sessions).values(row),
-        )
-
-    def finish_step(self, entry: Entry, *, questionnaire: str = "", answers: dict[str, int] | None = None) -> None:
-        place = self._place(entry)
+    def finish_step(self, entry: Entry, *along_with: Executable) -> None:
         is_condition = entry.game is not None and entry.game.is_condition
-        self._submit(
-            insert(schema.steps).values(**place, kind=entry.kind, is_condition=is_condition, finished_at=now()),
-            *(
-                insert(schema.answers).values(**place, questionnaire=questionnaire, item=item, value=str(value))
-                for item, value in (answers or {}).items()
-            ),
+        times = {"started_at": self._step_began_at, "finished_at": now()}
+        self._step_began_at = times["finished_at"]
+        step = insert(schema.steps).values(**self._place(entry), kind=entry.kind, is_condition=is_condition, **times)
+        self._submit(step, *along_with)
+
+    def finish_consent(self, entry: Entry, method: str, form_version: str) -> None:
+        row = {"method": method, "version": form_version, "recorded_at": now(), "station": self._appointment.station}
+        self.finish_step(entry, insert(schema.consents).values(**self._key, step=entry.number, **row))
+
+    def finish_questionnaire(self, entry: Entry, name: str, asked: Questionnaire, answers: Sequence[Answer]) -> None:
+        rows = (
+            {"item": item.id, "item_type": item.type, "position": position, **answer._asdict()}
+            for position, (item, answer) in enumerate(zip(asked.items, answers, strict=True), 1)
         )
+        place = self._place(entry) | {"questionnaire": name}
+        self.finish_step(entry, *(insert(schema.answers).values(place | row) for row in rows))
 
     def finish_session(self) -> None:
         self._submit(schema.sessions.update().filter_by(**self._key).values(finished_at=now()))
 
     def leave_only_a_count(self) -> None:
-        self._submit(
-            schema.participants.delete().filter_by(participant=self._appointment.participant),
-            schema.study.update().values(declined_consent=schema.study.c.declined_consent + 1),
-        )
+        self._writer.submit(partial(erase_rows, id_digests={self._appointment.person.enrolment: None}))
 
     def round_recorder(self, entry: Entry, number: int, attempt: int, seed: int) -> "RoundRecorder":
+        self._begin()
         identity = {"round": number, "attempt": attempt, "opponent_seed": seed, "started_at": now()}
         return RoundRecorder(self._writer, self._place(entry) | identity)
 
@@ -82,11 +83,33 @@ class SessionRecorder:
         game = entry.game.number if entry.game else None
         return self._key | {"step": entry.number, "game": game, "opponent": entry.opponent}
 
-    def _submit(self, *statements: Any) -> None:
+    def _begin(self) -> None:
+        if self._has_begun:
+            return
+        self._has_begun, appointment = True, self._appointment
+        session = {"seed": appointment.design.protocol.seed, "early_reason": appointment.early_reason}
+        sitting = {
+            "sitting": appointment.sitting,
+            "sparlab_version": version("sparlab"),
+            "platform": f"{platform.platform()}, Python {platform.python_version()}, Numba {version('numba')}",
+            "recorded_at": self._opened_at,
+            "station": appointment.station,
+        }
+
+        def change(connection: Connection) -> None:
+            if not appointment.resumed:
+                start = {"protocol": appointment.design.store(connection), "started_at": self._opened_at}
+                connection.execute(insert(schema.sessions), self._key | session | start)
+            connection.execute(insert(schema.sittings), self._key | sitting)
+
+        self._writer.submit(change)
+
+    def _submit(self, *statements: Executable) -> None:
         def change(connection: Connection) -> None:
             for statement in statements:
                 connection.execute(statement)
 
+        self._begin()
         self._writer.submit(change)
 
 
@@ -110,8 +133,8 @@ class RoundRecorder:
 
         def change(connection: Connection) -> None:
             connection.execute(SAVE_ROUND, self._identity | state)
-            round_id = connection.scalar(FIND_ROUND, self._identity)
-            columns = (*log["hp"].T.tolist(), *log["keys"].T.tolist(), playouts)
-            connection.exec_driver_sql(INSERT_FRAMES, list(zip(repeat(round_id), range(first, end), *columns)))
+            round_id = connection.execute(FIND_ROUND, self._identity).scalar_one()
+            columns = (range(first, end), *log["hp"].T.tolist(), *log["keys"].T.tolist(), playouts)
+            insert_frames(connection, round_id, zip(*columns, strict=True))
 
         self._writer.submit(change)

@@ -2,6 +2,7 @@
 
 from contextlib import nullcontext, suppress
 from enum import Enum, auto
+from random import Random
 
 from experiment.fight import FRAMES_PER_SECOND, P2, Round, Setup
 from experiment.opponents import Player, new_player
@@ -26,9 +27,12 @@ def run_session(database: Database, appointment: Appointment, participant: Parti
     """Take the participant through the steps that they have not finished, saving as they go."""
     with Writer(database) as writer:
         try:
-            return _Runner(appointment, participant, writer).run()
+            ending = _Runner(appointment, participant, writer).run()
         except Left:
-            return Ending.LEFT
+            ending = Ending.LEFT
+        with suppress(Left):
+            participant.wait_for_saving(writer)
+    return ending
 
 
 class _Runner:
@@ -43,21 +47,22 @@ class _Runner:
         self._rounds = list(appointment.rounds)
 
     def run(self) -> Ending:
-        if not self._appointment.resumed:
-            self._recorder.start_session()
         for entry in self._agenda:
             if entry.number in self._appointment.finished_steps:
                 continue
             self._participant.wait_for_saving(self._writer)
-            if isinstance(entry.activity, ConsentStep) and not self._ask_consent(entry.activity):
+            if not isinstance(entry.activity, ConsentStep):
+                self._carry_out(entry)
+            elif not self._take_consent(entry, entry.activity):
                 return Ending.DECLINED
-            self._carry_out(entry)
         self._recorder.finish_session()
-        self._participant.wait_for_saving(self._writer)
         return Ending.FINISHED
 
-    def _ask_consent(self, step: ConsentStep) -> bool:
-        if self._participant.consents(step.title, step.text):
+    def _take_consent(self, entry: Entry, step: ConsentStep) -> bool:
+        # `sparlab run` does not get this far with a form on paper unless it has been attested.
+        on_paper = step.on_paper or self._appointment.signed_on_paper
+        if on_paper or self._participant.consents(step.title, step.text):
+            self._recorder.finish_consent(entry, "paper" if on_paper else "screen", step.recorded_version)
             return True
         self._recorder.leave_only_a_count()
         with suppress(Left):
@@ -67,10 +72,7 @@ class _Runner:
     def _carry_out(self, entry: Entry) -> None:
         match entry.activity:
             case QuestionnaireStep(questionnaire=name):
-                about = self._counted_rounds(entry.game.step_number) if entry.game else []
-                occasion = Occasion(self._appointment.number, entry.number, about)
-                answers = self._participant.answer(self._protocol.questionnaires[name], occasion)
-                self._recorder.finish_step(entry, questionnaire=name, answers=answers)
+                self._ask(entry, name)
                 return
             case InstructionsStep() as page:
                 # Closing the window is as good a way as any to end a session's last page.
@@ -81,6 +83,15 @@ class _Runner:
             case Game() as game:
                 self._play_game(entry, game)
         self._recorder.finish_step(entry)
+
+    def _ask(self, entry: Entry, name: str) -> None:
+        asked = self._protocol.questionnaires[name]
+        if asked.shuffle:
+            items = Random(self._seed("shuffle", entry)).sample(asked.items, len(asked.items))
+            asked = asked.model_copy(update={"items": items})
+        about = self._counted_rounds(entry.game.step_number) if entry.game else []
+        answers = self._participant.answer(asked, Occasion(self._appointment.number, entry.number, about))
+        self._recorder.finish_questionnaire(entry, name, asked, answers)
 
     def _practise(self, entry: Entry, practice: PracticeStep) -> None:
         """One long round. A knock-out starts another, for the time that is left."""
@@ -113,10 +124,7 @@ class _Runner:
     def _play_round(
         self, entry: Entry, opponent: Player, setup: Setup, number: int, rounds_in_game: int | None
     ) -> None:
-        session = self._appointment.number
-        seed = derive_seed(
-            self._protocol.seed, "opponent", self._appointment.participant, session, entry.number, number
-        )
+        session, seed = self._appointment.number, self._seed("opponent", entry, number)
         attempt = 1 + sum(played.round == number for played in self._rounds_of(entry.number))
         margins = tuple(one.participant_hp - one.opponent_hp for one in self._counted_rounds(entry.number))
         billing = Billing(number, rounds_in_game, margins, session, entry.number)
@@ -128,6 +136,10 @@ class _Runner:
             bout.save()
         live = bout.live
         self._rounds.append(PlayedRound(entry.number, number, live.over, **summarise(live), keys=live.log["keys"]))
+
+    def _seed(self, purpose: str, entry: Entry, *within: int) -> int:
+        place = (self._appointment.person.participant, self._appointment.number, entry.number)
+        return derive_seed(self._protocol.seed, purpose, *place, *within)
 
     def _rounds_of(self, step: int) -> list[PlayedRound]:
         return [played for played in self._rounds if played.step == step]

@@ -1,6 +1,6 @@
-"""A study's SQLite file."""
+"""A study's SQLite file, and the hubs through which stations exchange data."""
 
-from experiment.store.database import Database, Pilot, StoreError, now
+from experiment.store.database import Database, Fault, Identity, Pilot, StoreError, new_key, now
 from experiment.store.writer import Writer
 
-__all__ = ["Database", "Pilot", "StoreError", "Writer", "now"]
+__all__ = ["Database", "Fault", "Identity", "Pilot", "StoreError", "Writer", "new_key", "now"]

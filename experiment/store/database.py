@@ -1,15 +1,16 @@
-"""Opening study.sqlite, and transactions on it."""
+"""Opening a study's database, and transactions on it."""
 
 import sqlite3
 import uuid
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Executable, NullPool, Row, create_engine, event, inspect, select
+from sqlalchemy import URL, Connection, Engine, Executable, NullPool, Row, create_engine, event, inspect, select, text
 from sqlalchemy.exc import DBAPIError
 
 from experiment.errors import InputError
@@ -18,8 +19,26 @@ from experiment.store import schema
 LOCK_WAIT_SECONDS = 20
 
 
+class Fault(Enum):
+    LOCKED = auto()
+    FULL = auto()
+    OTHER = auto()
+
+
 class StoreError(InputError):
     """The database cannot be read or written."""
+
+    def __init__(self, message: str, fault: Fault = Fault.OTHER) -> None:
+        super().__init__(message)
+        self.fault = fault
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def new_key() -> str:
+    return uuid.uuid4().hex
 
 
 @dataclass(frozen=True)
@@ -30,8 +49,12 @@ class Pilot:
     participants: int
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
+@dataclass(frozen=True)
+class Identity:
+    """Copies of a study folder have the same."""
+
+    study: str = field(default_factory=new_key)
+    pilot: Pilot | None = None
 
 
 def _configure(connection: sqlite3.Connection, _: object) -> None:
@@ -39,76 +62,108 @@ def _configure(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None
     # SQLite's default, the rollback journal, is kept on purpose. With a write-ahead log, a copy of
     # the main file can lack every row and still look sound, and researchers do copy files.
-    for pragma in ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON", "secure_delete = ON"):
+    # FULL would not sync the journal's removal, so a power cut could undo the last commit.
+    for pragma in ("synchronous = EXTRA", "fullfsync = ON", "foreign_keys = ON", "secure_delete = ON"):
         connection.execute(f"PRAGMA {pragma}")
 
 
 class Database:
-    def __init__(self, path: Path, *, create_as: Pilot | None = None) -> None:
-        """Open the file. A missing one is created: for people's data, unless `create_as` is given."""
+    """A SQLite file: a station's, a backup, or a hub."""
+
+    _BEGIN_READING: tuple[str, ...] = ("BEGIN",)
+    _BEGIN_WRITING: tuple[str, ...] = ("BEGIN IMMEDIATE",)
+    # SQLite alters a table by replacing it, and with foreign keys on, that would empty the tables that refer to it.
+    _BEGIN_MIGRATING: tuple[str, ...] = ("PRAGMA foreign_keys = OFF", "BEGIN IMMEDIATE")
+
+    def __init__(self, path: Path, *, create_as: Identity | None = None) -> None:
+        """Open the file, and bring its tables up to date. Only with `create_as` may it be missing or empty."""
+        if create_as is None and not path.is_file():
+            raise StoreError(f"{path} is missing. Put it back.")
         self.path = path
-        path.parent.mkdir(parents=True, exist_ok=True)
-        self._engine = create_engine(
-            URL.create("sqlite", database=str(path)),
-            connect_args={"timeout": LOCK_WAIT_SECONDS},
-            poolclass=NullPool,
-        )
-        event.listen(self._engine, "connect", _configure)
-        with self.reading() as connection:
-            tables = inspect(connection).get_table_names()
-        if not tables:
-            self._create(create_as)
-        elif not {schema.study.name, schema.sessions.name} <= set(tables):
-            raise StoreError(f"{path} is not a sparlab database. Put the study's own file back in its place.")
-        self._check_version()
-        study = self.rows(select(schema.study))[0]
-        self.pilot = Pilot(study.pilot_seed, study.pilot_participants) if study.simulated else None
+        url = URL.create("sqlite", database=str(path))
+        engine = create_engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS}, poolclass=NullPool)
+        event.listen(engine, "connect", _configure)
+        self._open(str(path), engine, create_as)
 
     def reading(self) -> AbstractContextManager[Connection]:
-        """A consistent view. Keep it short: nobody can save while it lasts."""
-        return self._transaction("BEGIN")
+        """A consistent view. Keep it short: nobody can save to a file while it lasts."""
+        return self._transaction(self._BEGIN_READING)
 
     def writing(self) -> AbstractContextManager[Connection]:
-        return self._transaction("BEGIN IMMEDIATE")
+        """There is one writer at a time, so what it has read stays true until it commits."""
+        return self._transaction(self._BEGIN_WRITING)
 
     def rows(self, query: Executable) -> list[Row[Any]]:
         with self.reading() as connection:
             return list(connection.execute(query))
 
+    def compact(self) -> None:
+        """Rewrite the file, so that no trace of deleted rows is left in it."""
+        with self._transaction(["VACUUM"]):
+            pass
+
+    def copy_to(self, path: Path) -> None:
+        with self._transaction([]) as connection:
+            connection.exec_driver_sql("VACUUM INTO ?", (str(path),))
+
+    def _open(self, name: str, engine: Engine, create_as: Identity | None) -> None:
+        self.name, self._engine = name, engine
+        with self.reading() as connection:
+            revision = self._revision(connection, may_be_empty=create_as is not None)
+        self.is_new = revision is None
+        if revision != schema.REVISION:
+            self._migrate(revision, create_as)
+        if not (found := self.rows(select(schema.study))):
+            raise StoreError(f"{name} has lost its table 'study'. Put a backup in its place.")
+        pilot = Pilot(found[0].pilot_seed, found[0].pilot_participants) if found[0].simulated else None
+        self.identity = Identity(found[0].id, pilot)
+
+    def _revision(self, connection: Connection, *, may_be_empty: bool) -> str | None:
+        tables = set(inspect(connection).get_table_names())
+        if not tables and may_be_empty:
+            return None
+        if not {"alembic_version", schema.study.name} <= tables:
+            what = "not a sparlab database" if tables else "empty"
+            raise StoreError(f"{self.name} is {what}. Check the name, or put a backup in its place.")
+        return str(connection.scalar(text("SELECT version_num FROM alembic_version")))
+
+    def _migrate(self, revision: str | None, create_as: Identity | None) -> None:
+        from experiment.store import migrations
+
+        if revision is not None and revision not in migrations.revisions():
+            raise StoreError(
+                f"{self.name} comes from a newer sparlab: it has schema {revision}, and this one knows up to "
+                f"{schema.REVISION}. Upgrade sparlab on this PC; the data has not been changed."
+            )
+        with self._transaction(self._BEGIN_MIGRATING) as connection:
+            migrations.upgrade(connection)
+            # Another process may have been quicker.
+            if create_as and connection.scalar(select(schema.study.c.id)) is None:
+                pilot = create_as.pilot
+                row = {"id": create_as.study, "created_at": now(), "simulated": pilot is not None}
+                seeded = {"pilot_seed": pilot.seed, "pilot_participants": pilot.participants} if pilot else {}
+                connection.execute(schema.study.insert(), row | seeded)
+
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Connection]:
+    def _transaction(self, opening: tuple[str, ...] | list[str]) -> Iterator[Connection]:
         try:
             with self._engine.begin() as connection:
-                connection.exec_driver_sql(begin)
+                for statement in opening:
+                    connection.exec_driver_sql(statement)
                 yield connection
         except DBAPIError as error:
-            raise StoreError(
-                f"Cannot use {self.path}: {error.orig}. Close other programs that have it open and check "
-                f"that the disk has room; if the file is damaged, put a copy back in its place."
-            ) from error
+            raise self._explain(error.orig) from None
 
-    def _create(self, pilot: Pilot | None) -> None:
-        with self.writing() as connection:
-            if inspect(connection).get_table_names():
-                return  # another process was quicker
-            schema.metadata.create_all(connection)
-            connection.execute(
-                schema.study.insert().values(
-                    id=str(uuid.uuid4()),
-                    schema_version=schema.SCHEMA_VERSION,
-                    created_at=now(),
-                    simulated=pilot is not None,
-                    pilot_seed=pilot.seed if pilot else None,
-                    pilot_participants=pilot.participants if pilot else None,
-                    declined_consent=0,
-                )
-            )
-
-    def _check_version(self) -> None:
-        with self.reading() as connection:
-            version = connection.scalar(select(schema.study.c.schema_version))
-        if version != schema.SCHEMA_VERSION:
-            raise StoreError(
-                f"{self.path} has schema version {version}, and this sparlab reads version "
-                f"{schema.SCHEMA_VERSION}. Upgrade sparlab; the file has not been changed."
-            )
+    def _explain(self, error: BaseException | None) -> StoreError:
+        fault, cure = {
+            sqlite3.SQLITE_BUSY: (Fault.LOCKED, "Close other programs that have it open."),
+            sqlite3.SQLITE_FULL: (Fault.FULL, "Make room on its disk."),
+        }.get(
+            getattr(error, "sqlite_errorcode", 0),
+            (
+                Fault.OTHER,
+                "Check that its disk is connected, has room and may be written to. "
+                "If the file is damaged, put a backup in its place.",
+            ),
+        )
+        return StoreError(f"Cannot use {self.name}: {error}. {cure}", fault)

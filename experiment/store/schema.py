@@ -1,11 +1,15 @@
-"""The tables of study.sqlite. docs/data.md describes them for users. Times are ISO 8601 text, in UTC."""
+"""The tables of study.sqlite and of a hub. docs/data.md describes them for users. Times are ISO 8601 text, in UTC.
+
+A change here needs a migration: see docs/development.md.
+"""
 
 from typing import Any
 
 from sqlalchemy import (
+    BigInteger,
     Boolean,
     Column,
-    Float,
+    Double,
     ForeignKey,
     ForeignKeyConstraint,
     Integer,
@@ -15,7 +19,8 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-SCHEMA_VERSION = 1
+# The newest migration. It is stated here so that opening an up-to-date file does not have to import Alembic.
+REVISION = "0001"
 
 COMPLETE = "complete"
 # A round is stored like this from its first frame, so a crash leaves nothing to put right.
@@ -25,107 +30,151 @@ ORDER_SEPARATOR = ", "  # between the names in allocations.opponents
 
 ROUND_KEY = ("participant", "session", "step", "round", "attempt")
 
-metadata = MetaData()
+# Without names, a migration could not alter a constraint in SQLite.
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(referred_table_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+    }
+)
 
 
 def _required(name: str, kind: Any) -> Column[Any]:
     return Column(name, kind, nullable=False)
 
 
-def _of_a_step(*, is_key: bool) -> list[Any]:
-    return [
-        Column("participant", Text, nullable=False, primary_key=is_key),
-        Column("session", Integer, nullable=False, primary_key=is_key),
-        Column("step", Integer, nullable=False, primary_key=is_key),
-        Column("game", Integer),
-        Column("opponent", Text),
-        ForeignKeyConstraint(
-            ["participant", "session"], ["sessions.participant", "sessions.session"], ondelete="CASCADE"
-        ),
-    ]
+def _key(name: str, kind: Any) -> Column[Any]:
+    return Column(name, kind, primary_key=True, autoincrement=False)
+
+
+def _of_a_participant() -> Column[Any]:
+    return Column("participant", ForeignKey("participants.participant", ondelete="CASCADE"), primary_key=True)
+
+
+def _of_a_session(*, is_key: bool = True) -> list[Any]:
+    column = _key if is_key else _required
+    parent = ["sessions.participant", "sessions.session"]
+    link = ForeignKeyConstraint(["participant", "session"], parent, ondelete="CASCADE")
+    return [column("participant", Text), column("session", Integer), link]
+
+
+def _of_a_step(*, is_key: bool = True) -> list[Any]:
+    step = (_key if is_key else _required)("step", Integer)
+    return [*_of_a_session(is_key=is_key), step, Column("game", Integer), Column("opponent", Text)]
+
+
+def _signed() -> list[Column[Any]]:
+    return [_required("recorded_at", Text), _required("station", Text)]
 
 
 study = Table(
     "study",
     metadata,
-    _required("id", Text),
-    _required("schema_version", Integer),
+    _key("id", Text),
     _required("created_at", Text),
     _required("simulated", Boolean),
-    Column("pilot_seed", Integer),
+    Column("pilot_seed", BigInteger),
     Column("pilot_participants", Integer),
-    _required("declined_consent", Integer),
 )
 
 protocols = Table(
     "protocols",
     metadata,
-    Column("digest", Text, primary_key=True),
+    _key("digest", Text),
     _required("protocol_text", Text),
     _required("character_settings_text", Text),
     _required("character_motions_text", Text),
 )
 
+# `enrolment` is random. It tells apart people who got one ID on two stations, and names nobody once they are erased.
 participants = Table(
     "participants",
     metadata,
-    Column("participant", Text, primary_key=True),
-    _required("enrolled_at", Text),
+    _key("participant", Text),
+    Column("enrolment", Text, nullable=False, unique=True),
+    *_signed(),
 )
 
 allocations = Table(
     "allocations",
     metadata,
-    Column("participant", ForeignKey("participants.participant", ondelete="CASCADE"), primary_key=True),
+    _of_a_participant(),
     _required("order_group", Integer),
     _required("opponents", Text),
-    _required("allocated_at", Text),
+    *_signed(),
 )
 
 sessions = Table(
     "sessions",
     metadata,
-    Column("participant", ForeignKey("participants.participant", ondelete="CASCADE"), primary_key=True),
-    Column("session", Integer, primary_key=True),
+    _of_a_participant(),
+    _key("session", Integer),
     Column("protocol", ForeignKey("protocols.digest"), nullable=False),
-    _required("sparlab_version", Text),
+    _required("seed", BigInteger),
     _required("started_at", Text),
     Column("finished_at", Text),
+    Column("early_reason", Text),
+)
+
+# One for the start of a session, and one for each time that it was resumed.
+sittings = Table(
+    "sittings",
+    metadata,
+    *_of_a_session(),
+    _key("sitting", Integer),
+    _required("sparlab_version", Text),
+    _required("platform", Text),
+    *_signed(),
 )
 
 # A row is written when a step has been finished.
 steps = Table(
     "steps",
     metadata,
-    *_of_a_step(is_key=True),
+    *_of_a_step(),
     _required("kind", Text),
     _required("is_condition", Boolean),
+    _required("started_at", Text),
     _required("finished_at", Text),
+)
+
+consents = Table(
+    "consents",
+    metadata,
+    *_of_a_session(),
+    _key("step", Integer),
+    _required("method", Text),
+    _required("version", Text),
+    *_signed(),
 )
 
 answers = Table(
     "answers",
     metadata,
-    *_of_a_step(is_key=True),
-    Column("item", Text, primary_key=True),
+    *_of_a_step(),
+    _key("item", Text),
     _required("questionnaire", Text),
-    _required("value", Text),
+    _required("item_type", Text),
+    _required("position", Integer),
+    Column("value", Text),  # missing if the item was declined
+    Column("response_ms", BigInteger),
 )
 
 rounds = Table(
     "rounds",
     metadata,
-    Column("round_id", Integer, primary_key=True),
+    Column("round_id", Integer, primary_key=True),  # it differs from station to station
     *_of_a_step(is_key=False),
     _required("round", Integer),
     _required("attempt", Integer),
     _required("status", Text),
-    _required("opponent_seed", Integer),
+    _required("opponent_seed", BigInteger),
     _required("started_at", Text),
     _required("frames", Integer),
     _required("participant_hp", Integer),
     _required("opponent_hp", Integer),
-    _required("ahdtg", Float),
+    _required("ahdtg", Double),
     _required("opponent_attacks", Integer),
     _required("opponent_misses", Integer),
     _required("late_frames", Integer),
@@ -136,11 +185,65 @@ frames = Table(
     "frames",
     metadata,
     Column("round_id", ForeignKey("rounds.round_id", ondelete="CASCADE"), primary_key=True),
-    Column("frame", Integer, primary_key=True),
+    _key("frame", Integer),
     _required("participant_hp", Integer),
     _required("opponent_hp", Integer),
     _required("participant_keys", Integer),
     _required("opponent_keys", Integer),
     _required("opponent_playouts", Integer),
     sqlite_with_rowid=False,
+)
+
+# Versions of a participant's record that conflict with the one in the tables above.
+rivals = Table(
+    "rivals",
+    metadata,
+    _key("digest", Text),
+    _required("participant", Text),
+    _required("enrolment", Text),
+    _required("set_aside", Boolean),
+    _required("rows_json", Text),
+    _required("frames_json", Text),
+)
+
+# Rows of the tables below have random keys, so stations merge them by copying what is missing.
+# `sequence` orders those of one kind without trusting the stations' clocks.
+
+events = Table(
+    "events",
+    metadata,
+    _key("event", Text),
+    _required("enrolment", Text),
+    _required("sequence", Integer),
+    _required("kind", Text),
+    _required("text", Text),
+    *_signed(),
+)
+
+amendments = Table(
+    "amendments",
+    metadata,
+    _key("amendment", Text),
+    _required("sequence", Integer),
+    Column("protocol", ForeignKey("protocols.digest"), nullable=False),
+    _required("changes", Text),
+    _required("reason", Text),
+    *_signed(),
+)
+
+exports = Table(
+    "exports",
+    metadata,
+    _key("export", Text),
+    _required("folder", Text),
+    _required("enrolments", Text),
+    *_signed(),
+)
+
+erasures = Table(
+    "erasures",
+    metadata,
+    _key("enrolment", Text),
+    Column("id_digest", Text),  # missing for someone who declined consent
+    _required("wiped", Boolean),  # whether this file's free space, backups and report have been dealt with
 )

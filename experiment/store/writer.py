@@ -8,7 +8,7 @@ from typing import Self
 
 from sqlalchemy import Connection
 
-from experiment.store.database import Database, StoreError
+from experiment.store.database import Database, Fault, StoreError
 
 RETRY_SECONDS = 0.25
 CLOSING_WAIT_SECONDS = 30
@@ -59,7 +59,12 @@ class Writer:
 
     @property
     def problem(self) -> str:
-        return str(self.last_error or f"{self._database.path} is locked by another program, or its disk is slow.")
+        return str(self.last_error or f"{self._database.name} is locked by another program, or its disk is slow.")
+
+    @property
+    def fault(self) -> Fault:
+        # Until its wait for a lock runs out, SQLite reports nothing.
+        return getattr(self.last_error, "fault", Fault.OTHER) if self.last_error else Fault.LOCKED
 
     def _work(self) -> None:
         while True:

@@ -1,58 +1,76 @@
 """Giving each participant an order of conditions."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from itertools import groupby
 from random import Random
 
 import numpy as np
 import pandas as pd
 from sqlalchemy import func, select
 
+from analysis import skill_groups
+from analysis.ranks import tie_classes
 from experiment.errors import InputError
 from experiment.protocol.model import HP_DIFFERENCE
 from experiment.seeds import derive_seed
-from experiment.store import now, schema
+from experiment.store import schema
 from experiment.study.folder import Study
 from experiment.study.tables import read_stored, study_data
 
-ACCEPTABLE_DIFFERENCE_SD = 0.35
+# In the cohort's SD. It leaves room to stay under 0.35 in any two groups' pooled SD as well.
+ACCEPTABLE_DIFFERENCE_SD = 0.25
 MAX_DRAWS = 2000
 
 
-def allocate(study: Study) -> list[str]:
-    """Allocate, and return, those who have finished the skill session and have no order yet."""
-    protocol = study.protocol
-    data = study_data(study, read_stored(study))
+def allocate(study: Study, only: Collection[str] = ()) -> list[str]:
+    """Allocate, and return, those who have finished the skill session and have no order yet.
+
+    Whoever has withdrawn or been excluded is not counted, so their places are filled again.
+    """
+    protocol, stored = study.protocol, read_stored(study)
+    if disputed := [one.participant for one in stored.roll if one.in_conflict and not one.stop]:
+        raise InputError(f"Two stations disagree about {', '.join(disputed)}. Use 'sparlab settle' first.")
+    data = study_data(study, stored)
     people = data.participants.dropna(subset="skill")
+    name = protocol.sessions[protocol.allocation.skill_session - 1].name
+    if unready := [participant for participant in only if participant not in people.index]:
+        raise InputError(f"{unready[0]} has not finished {name}, or takes no further part. See 'sparlab status'.")
     if people.empty:
-        name = protocol.sessions[protocol.allocation.skill_session - 1].name
         raise InputError(f"Nobody has finished {name} yet, and orders are drawn by skill. Run {name} first.")
-    orders = [schema.ORDER_SEPARATOR.join(order) for order in protocol.orders]
-    earlier = data.participants.dropna(subset="order")
+
+    placed = {str(person): int(group) - 1 for person, group in people["order_group"].dropna().items()}
     measures = pd.concat([people["skill"].rename(HP_DIFFERENCE), data.baseline.loc[people.index]], axis="columns")
-    placed = {str(person): orders.index(order) for person, order in people["order"].dropna().items()}
-    drawn = draw_groups(measures, placed, len(orders), derive_seed(protocol.seed, "allocation", len(earlier)))
+    orders, levels = protocol.orders, len(protocol.analysis.skill_groups)
+    seed = derive_seed(protocol.seed, "allocation", len(stored.allocations))
+    drawn = draw_groups(measures.loc[sorted({*placed, *only})] if only else measures, placed, len(orders), levels, seed)
     with study.database.writing() as connection:
-        if connection.scalar(select(func.count()).select_from(schema.allocations)) != len(earlier):
+        if connection.scalar(select(func.count()).select_from(schema.allocations)) != len(stored.allocations):
             raise InputError("Another 'sparlab allocate' ran at the same moment. Run this one again.")
         for participant, group in drawn.items():
-            row = {"participant": participant, "order_group": group + 1, "opponents": orders[group]}
-            connection.execute(schema.allocations.insert().values(**row, allocated_at=now()))
+            order = schema.ORDER_SEPARATOR.join(orders[group])
+            row = {"participant": participant, "order_group": group + 1, "opponents": order}
+            connection.execute(schema.allocations.insert(), row | study.signature())
     return list(drawn)
 
 
-def draw_groups(measures: pd.DataFrame, placed: Mapping[str, int], group_count: int, seed: int) -> dict[str, int]:
+def draw_groups(
+    measures: pd.DataFrame, placed: Mapping[str, int], group_count: int, level_count: int, seed: int
+) -> dict[str, int]:
     """Groups, counted from 0, for those not yet placed. `measures` has a row a person, and skill first.
 
     Blocks by skill rank balance skill only, so draws are repeated until the other measures are even too.
     """
     random = Random(seed)
     ranked = measures.sort_index().sort_values(measures.columns[0], ascending=False, kind="stable")
+    skill, people = ranked.iloc[:, 0].to_numpy(), list(ranked.index)
+    levels = skill_groups(skill, min(level_count, len(set(tie_classes(skill))))).labels
     standardised = ((ranked - ranked.mean()) / ranked.std()).fillna(0).to_numpy()
-    people = list(ranked.index)
+    by_rank = [placed.get(person) for person in people]
     best, best_difference = [], np.inf
-    for _ in range(MAX_DRAWS):
-        groups = _draw_in_blocks([placed.get(person) for person in people], group_count, random)
+    # A few newcomers can be placed in only so many ways.
+    for _ in range(min(MAX_DRAWS, 10 * group_count ** by_rank.count(None))):
+        groups = _draw_in_blocks(by_rank, levels, group_count, random)
         means = [standardised[np.equal(groups, group)].mean(axis=0) for group in set(groups)]
         difference = np.ptp(means, axis=0).max()
         if difference < best_difference - 1e-9:
@@ -62,18 +80,26 @@ def draw_groups(measures: pd.DataFrame, placed: Mapping[str, int], group_count: 
     return {person: group for person, group in zip(people, best, strict=True) if person not in placed}
 
 
-def _draw_in_blocks(by_rank: list[int | None], group_count: int, random: Random) -> list[int]:
-    """Fill the empty places, always with one of the smallest groups.
+def _draw_in_blocks(by_rank: list[int | None], levels: list[int], group_count: int, random: Random) -> list[int]:
+    """Fill each empty place with the group that is smallest, in all and at that level of skill.
 
-    For a whole cohort that gives each block of neighbours in rank every group once.
+    For a whole cohort that gives each block of neighbours in a level every group once.
     """
     groups = list(by_rank)
-    sizes = Counter(by_rank)
-    for rank, group in enumerate(by_rank):
-        if group is None:
-            # A latecomer joins the group that earlier allocations left rarest at their level of skill.
-            nearby = Counter(by_rank[max(0, rank - group_count + 1) : rank + group_count])
-            chosen = min(range(group_count), key=lambda one: (sizes[one], nearby[one], random.random()))
-            groups[rank] = chosen
-            sizes[chosen] += 1
+    sizes, at_level = Counter(by_rank), Counter(zip(levels, by_rank, strict=True))
+    empty = [rank for rank, group in enumerate(by_rank) if group is None]
+    by_level = [list(ranks) for _, ranks in groupby(empty, levels.__getitem__)]
+    for ranks in random.sample(by_level, len(by_level)):
+        level = levels[ranks[0]]
+        for block in (ranks[start : start + group_count] for start in range(0, len(ranks), group_count)):
+            for rank in random.sample(block, len(block)):
+                # Levels shift as people join, so a latecomer's neighbours in rank count too.
+                nearby = Counter(by_rank[max(0, rank - group_count + 1) : rank + group_count])
+                costs = [
+                    (sizes[one] + at_level[level, one], sizes[one], nearby[one], random.random())
+                    for one in range(group_count)
+                ]
+                groups[rank] = chosen = costs.index(min(costs))
+                sizes[chosen] += 1
+                at_level[level, chosen] += 1
     return [group for group in groups if group is not None]

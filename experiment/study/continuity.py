@@ -1,6 +1,6 @@
 """Edits to a protocol that would change the meaning of data already stored."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sqlalchemy import select
 
@@ -12,6 +12,13 @@ from experiment.study.design import PROTOCOL_FILE, Design
 
 
 def require_continuity(design: Design, database: Database) -> None:
+    if breaks := find_breaks(design, database):
+        lines = [f"An edit to {PROTOCOL_FILE} no longer fits the data collected so far:", *breaks]
+        cure = "'sparlab amend' with --restore undoes all edits. Or use the edited protocol in a new study folder."
+        raise InputError("\n  ".join(lines) + f"\n{cure}")
+
+
+def find_breaks(design: Design, database: Database) -> list[str]:
     allocations, sessions = schema.allocations.c, schema.sessions.c
     with database.reading() as connection:
         orders = connection.execute(select(allocations.order_group, allocations.opponents).distinct()).all()
@@ -23,23 +30,18 @@ def require_continuity(design: Design, database: Database) -> None:
         versions = connection.execute(edited_since).all()
 
     protocol = design.protocol
-    breaks = list(
-        _changed_conditions(protocol, {group: order.split(schema.ORDER_SEPARATOR) for group, order in orders})
-    )
+    breaks = list(_changed_orders(protocol, ((group, order) for group, order in orders)))
     for version in versions:
         earlier = Design.from_row(version).protocol
         breaks += _moved_sessions(earlier, protocol, [n for digest, n in begun if digest == version.digest])
         breaks += _rescaled_items(earlier, protocol, [item for digest, item in answered if digest == version.digest])
-    if breaks:
-        lines = [f"An edit to {PROTOCOL_FILE} no longer fits the data collected so far:", *dict.fromkeys(breaks)]
-        raise InputError("\n  ".join(lines) + "\nOr use the edited protocol in a new study folder.")
+    return list(dict.fromkeys(breaks))
 
 
-def _changed_conditions(protocol: Protocol, orders: dict[int, list[str]]) -> Iterator[str]:
-    for group, order in orders.items():
-        if protocol.orders[group - 1 : group] != [order]:
-            original = order[1 - group :] + order[: 1 - group]
-            yield f"'conditions' have changed, and an allocation is never redrawn. Put back [{', '.join(original)}]."
+def _changed_orders(protocol: Protocol, allocated: Iterable[tuple[int, str]]) -> Iterator[str]:
+    orders = [schema.ORDER_SEPARATOR.join(order) for order in protocol.orders]
+    if any(orders[group - 1 : group] != [order] for group, order in allocated):
+        yield "'conditions' or 'allocation: orders' has changed, and an allocation is never redrawn. Put it back."
 
 
 def _role(session: Session) -> tuple[bool, bool]:
@@ -58,7 +60,7 @@ def _moved_sessions(earlier: Protocol, protocol: Protocol, begun: list[int]) -> 
 
 def _codings(protocol: Protocol) -> dict[str, str]:
     return {
-        item.id: f"a scale of {len(questionnaire.scale)} points" if item.type == "likert" else "a number"
+        item.id: f"a scale of {len(questionnaire.labels(item))} points" if item.type == "likert" else f"a {item.type}"
         for questionnaire in protocol.questionnaires.values()
         for item in questionnaire.items
     }

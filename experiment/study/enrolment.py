@@ -1,84 +1,81 @@
-"""Participants' IDs."""
+"""Finding participants by their IDs, and enrolling new ones."""
 
+import hashlib
 import re
-import secrets
-import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from collections.abc import Iterable
+from random import SystemRandom
 
-from filelock import FileLock, Timeout
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from experiment.errors import InputError
-from experiment.store import now, schema
+from experiment.store import schema
+from experiment.study import ids
 from experiment.study.folder import Study
-
-# No vowels, so no words; nothing that is easily misread.
-ID_ALPHABET = "3479CDFHJKMNPRTWX"
-ID_LENGTH = 6
+from experiment.study.roll import Enrolled, read_roll
 
 
-def enrolled_ids(study: Study) -> list[str]:
-    table = schema.participants
-    query = select(table.c.participant).order_by(table.c.enrolled_at, table.c.participant)
-    return [row.participant for row in study.database.rows(query)]
+def id_digest(study: Study, typed: str) -> str:
+    """What is kept of an erased ID: enough to know it again, so that it is never given to anyone else."""
+    spelt = ids.as_issued(typed) or ids.plain(typed)
+    return hashlib.sha256(ascii([study.database.identity.study, spelt.lower()]).encode("ascii")).hexdigest()
 
 
-def _plain(typed: str) -> str:
-    # A Japanese input method types full-width letters and digits.
-    return unicodedata.normalize("NFKC", typed).strip()
+def erased_enrolments(connection: Connection, study: Study, typed: str) -> list[str]:
+    table = schema.erasures.c
+    return list(connection.scalars(select(table.enrolment).where(table.id_digest == id_digest(study, typed))))
 
 
-def _enrolled_as(study: Study, typed: str) -> str | None:
-    return next((known for known in enrolled_ids(study) if known.lower() == _plain(typed).lower()), None)
+def look_up(connection: Connection, typed: str) -> Enrolled | None:
+    spellings = [one for one in (ids.plain(typed), ids.as_issued(typed)) if one and one.isascii()]
+    return next((person for spelling in spellings for person in read_roll(connection, spelling)), None)
 
 
-def find_participant(study: Study, typed: str) -> str:
+def find_participant(study: Study, typed: str) -> Enrolled:
+    with study.database.reading() as connection:
+        if person := look_up(connection, typed):
+            return person
+        if erased_enrolments(connection, study, typed):
+            raise InputError(f"{ids.plain(typed)} has withdrawn, and their data has been erased.")
     # No "did you mean": the nearest ID belongs to someone else.
-    if (known := _enrolled_as(study, typed)) is None:
+    if ids.is_mistyped(typed):
+        raise InputError(f"{typed!r} has a typo: its check character does not fit. 'sparlab status' lists the IDs.")
+    raise InputError(
+        f"Nobody in {study.folder} has the ID {typed!r}. 'sparlab status' lists the IDs. If they began on another "
+        f"station, sync that one and then this one. 'sparlab run' with --new enrols someone."
+    )
+
+
+def require_unused(connection: Connection, study: Study, participant: str) -> None:
+    if known := look_up(connection, participant):
         raise InputError(
-            f"Nobody in {study.folder} has the ID {typed!r}. "
-            f"'sparlab status' lists the IDs, and 'sparlab run' with --new enrols someone."
+            f"{known.participant} is already enrolled, and an ID is never given twice. "
+            f"To go on with them, use 'sparlab run' without --new; for someone else, choose another ID."
         )
-    return known
+    if erased_enrolments(connection, study, participant):
+        raise InputError(f"{participant} was the ID of someone whose data has been erased. Choose another.")
 
 
 def unused_id(study: Study, wanted: str | None) -> str:
     """The researcher's own ID once it has been checked, or else a fresh one."""
-    if wanted is None:
-        issued = "P-" + "".join(secrets.choice(ID_ALPHABET) for _ in range(ID_LENGTH))
-        return unused_id(study, None) if _enrolled_as(study, issued) else issued
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,39}", _plain(wanted)):
+    participant = ids.issue_id(ids.PERSON, SystemRandom()) if wanted is None else ids.plain(wanted)
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,39}", participant):
         raise InputError(
             f"{wanted!r} cannot be an ID. Use up to 40 of A-Z, a-z, 0-9, '_', '.' and '-', starting with "
             f"a letter or digit; or leave the ID out, and sparlab issues one."
         )
-    if known := _enrolled_as(study, wanted):
+    with study.database.reading() as connection:
+        require_unused(connection, study, participant)
+    if wanted is not None and (ids.as_issued(wanted) or ids.is_mistyped(wanted)):
         raise InputError(
-            f"{known} is already enrolled. Leave out --new to go on with them, or give a new participant another ID."
+            f"{participant} has the form of an ID that sparlab issues. If it comes from another station, "
+            f"sync and leave out --new. For someone new, leave out the ID."
         )
-    return _plain(wanted)
+    return participant
 
 
-def enrol(study: Study, participant: str) -> None:
+def enrol(study: Study, people: Iterable[Enrolled]) -> None:
     with study.database.writing() as connection:
-        connection.execute(schema.participants.insert().values(participant=participant, enrolled_at=now()))
-
-
-@contextmanager
-def claim(study: Study, participant: str) -> Iterator[None]:
-    """Keep other processes from running this participant. The claim ends with the process, however that ends."""
-    # In hexadecimal, because an ID such as "con" cannot be a file name on Windows.
-    lock = FileLock(study.database.path.with_name("locks") / f"{participant.lower().encode('ascii').hex()}.lock")
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        raise InputError(f"{participant} is in a session right now. Finish or close that one first.") from None
-    try:
-        yield
-    finally:
-        lock.release()
-        # Its name spells the ID, which must not outlast someone who declines.
-        with suppress(OSError):
-            Path(lock.lock_file).unlink()
+        for person in people:
+            require_unused(connection, study, person.participant)
+            row = {"participant": person.participant, "enrolment": person.enrolment}
+            connection.execute(schema.participants.insert(), row | study.signature())

@@ -1,22 +1,23 @@
 """CSV tables and their codebook."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from decimal import Decimal
 from pathlib import Path
 
 import pandas as pd
-from sqlalchemy import select
 
 from analysis import NotComputable
 from analysis.csv_files import write_csv
 from analysis.findings import name_skill_groups
 from experiment.errors import InputError
 from experiment.protocol import Protocol
-from experiment.store import schema
+from experiment.store import frames, new_key, schema
 from experiment.study.design import Design
 from experiment.study.folder import Study
-from experiment.study.tables import read_stored, study_data
+from experiment.study.roll import Event
+from experiment.study.tables import Stored, participants_table, read_stored
 
 KEYS = "as a sum of A 1, B 2, C 4, up 8, right 16, down 32, left 64"
 MEANINGS = {
@@ -40,71 +41,121 @@ MEANINGS = {
     "opponent_playouts": "The playouts that the opponent spent on a decision for this frame; 0 if it made none.",
     "questionnaire": "The questionnaire's name in the protocol.",
     "item": "The item's ID in the protocol. The rows of this codebook for 'item' give the wording.",
-    "value": "The answer as given: a point on the scale, from 1 and not reversed, or a number.",
+    "value": "The answer as given: a point on the scale, from 1 and not reversed, a number, an option or text. "
+    "Empty if it was declined, and for free text unless that was asked for.",
+    "declined": "True if the participant preferred not to answer.",
+    "position": "Where the item stood on the page, from 1.",
+    "response_ms": "Milliseconds from the page's appearing to the last change of this answer, without pauses.",
     "order_group": "The allocation group, from 1. Empty before allocation.",
     "order": "The conditions in the order allocated.",
     "skill": "Mean end-of-round HP in the skill session, participant minus opponent. Empty until it is finished.",
     "skill_group": "The k-means group on skill. Empty while there are too few participants.",
-    "consented": "True if consent was given on screen.",
+    "consent": "'screen' or 'paper'. Empty until consent has been given.",
+    "consent_version": "The version of the consent form.",
+    "standing": "'included', 'withdrawn', 'excluded', or 'in conflict' between stations.",
+    "reason": "Why they withdrew or were excluded. Empty unless free text was asked for.",
+    "notes": "The assistants' notes. Empty unless free text was asked for.",
+    "early_sessions": "How many of their sessions began before the minimum gap had passed.",
+    "included": "False if the participant is left out of the report.",
     "simulated": "True if the row comes from a simulated participant, not a person.",
 }
 ROUND_KEY = ["participant", "session", "game", "round", "attempt"]
-FRAME_VALUES = [column.name for column in schema.frames.columns if column.name != "round_id"]
+MARKS = ["included", "simulated"]
 COLUMNS = {
-    "participants": ["participant", "order", "skill", "skill_group", "order_group", "consented"],
+    "participants": [
+        *("participant", "order", "skill", "skill_group", "order_group", "standing", "reason"),
+        *("consent", "consent_version", "early_sessions", "notes"),
+    ],
     "rounds": [
         *(*ROUND_KEY, "status", "opponent", "frames", "participant_hp", "opponent_hp", "ahdtg"),
         *("opponent_attacks", "opponent_misses", "late_frames"),
     ],
-    "responses": ["participant", "session", "game", "opponent", "item", "value", "questionnaire"],
-    "frames": [*ROUND_KEY, *FRAME_VALUES],
+    "responses": [
+        *("participant", "session", "game", "opponent", "item", "value"),
+        *("questionnaire", "declined", "position", "response_ms"),
+    ],
+    "frames": [*ROUND_KEY, *frames.VALUES],
 }
 
 
-def export_study(study: Study, folder: Path) -> list[Path]:
+def export_study(study: Study, folder: Path, *, free_text: bool = False) -> list[Path]:
     paths = {name: folder / f"{name}.csv" for name in [*COLUMNS, "codebook"]}
     for path in paths.values():
         if path.exists():
             raise InputError(f"{path} already exists, and nothing is overwritten. Choose another folder for --out.")
     stored = read_stored(study)
-    participants = study_data(study, stored).participants.assign(skill_group=None)
-    participants["consented"] = participants.index.isin(stored.steps.query("kind == 'consent'")["participant"])
-    with suppress(NotComputable):
-        participants["skill_group"] = name_skill_groups(participants["skill"], study.protocol.analysis.skill_groups)
-
+    tables = {
+        "participants": _participants(study, stored, free_text=free_text),
+        "rounds": stored.rounds,
+        "responses": _responses(stored.answers, free_text=free_text),
+    }
     folder.mkdir(parents=True, exist_ok=True)
+    _remember(study, stored, folder)
     # The long job goes first and under another name, so that a cut-off export cannot pass for a whole one.
     unfinished = folder / "unfinished.tmp"
-    _write_frames(study, stored.rounds, unfinished)
+    _write_frames(study, stored, unfinished)
     unfinished.replace(paths["frames"])
-    tables = {
-        "participants": participants.reset_index(),
-        "rounds": stored.rounds,
-        "responses": stored.answers,
-    }
     for name, table in tables.items():
-        write_csv(table[COLUMNS[name]].assign(simulated=study.simulated), paths[name])
-    write_csv(_codebook(study.protocol, stored.designs), paths["codebook"])
+        included = table["participant"].isin(stored.included)
+        write_csv(table[COLUMNS[name]].assign(included=included, simulated=study.simulated), paths[name])
+    write_csv(_codebook(study.protocol, stored.designs.values()), paths["codebook"])
     return list(paths.values())
 
 
-def _write_frames(study: Study, rounds: pd.DataFrame, path: Path) -> None:
+def _remember(study: Study, stored: Stored, folder: Path) -> None:
+    """So that an erasure can name this export."""
+    row = {"export": new_key(), "folder": str(folder.resolve())}
+    row["enrolments"] = " ".join(person.enrolment for person in stored.roll)
+    with study.database.writing() as connection:
+        connection.execute(schema.exports.insert(), row | study.signature())
+
+
+def _participants(study: Study, stored: Stored, *, free_text: bool) -> pd.DataFrame:
+    table = participants_table(study, stored).assign(skill_group=None)
+    with suppress(NotComputable):
+        skill = table.loc[stored.included, "skill"]
+        table["skill_group"] = name_skill_groups(skill, study.protocol.analysis.skill_groups).reindex(table.index)
+    people = sorted(stored.roll, key=lambda person: person.participant)
+    consents = stored.consents.groupby("participant")[["method", "version"]].agg(", ".join).reindex(table.index)
+    early = stored.sessions.groupby("participant")["early_reason"].count()
+    notes = ["\n".join(event.text for event in one.events if event.kind == Event.NOTE) for one in people]
+    return table.assign(
+        standing=[person.status for person in people],
+        reason=[person.stop.text if person.stop and free_text else "" for person in people],
+        notes=notes if free_text else "",
+        consent=consents["method"],
+        consent_version=consents["version"],
+        early_sessions=early.reindex(table.index, fill_value=0),
+    ).reset_index()
+
+
+def _responses(answers: pd.DataFrame, *, free_text: bool) -> pd.DataFrame:
+    def exported(value: object, item_type: str) -> object:
+        if not isinstance(value, str) or (item_type == "text" and not free_text):
+            return None
+        # As text, a negative number would be guarded like a formula.
+        return Decimal(value) if item_type == "number" else value
+
+    values = pd.Series(map(exported, answers["value"], answers["item_type"]), answers.index, dtype=object)
+    return answers.assign(value=values, declined=answers["value"].isna())
+
+
+def _write_frames(study: Study, stored: Stored, path: Path) -> None:
     """A round at a time: memory stays flat, and a session that is saving never waits for long."""
-    frames = schema.frames.c
+    included = set(stored.included)
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow([*COLUMNS["frames"], "simulated"])
-        for round_id, count, *key in rounds[["round_id", "frames", *ROUND_KEY]].astype(object).to_numpy():
-            query = select(*(frames[name] for name in FRAME_VALUES)).order_by(frames.frame)
-            rows = study.database.rows(query.where(frames.round_id == round_id, frames.frame < count))
-            writer.writerows((*key, *row, study.simulated) for row in rows)
+        writer.writerow([*COLUMNS["frames"], *MARKS])
+        for round_id, count, *key in stored.rounds[["round_id", "frames", *ROUND_KEY]].astype(object).to_numpy():
+            marks = (key[0] in included, study.simulated)
+            writer.writerows((*key, *row, *marks) for row in study.database.rows(frames.select_frames(round_id, count)))
 
 
-def _codebook(protocol: Protocol, earlier: list[Design]) -> pd.DataFrame:
+def _codebook(protocol: Protocol, earlier: Iterable[Design]) -> pd.DataFrame:
     rows = [
         (f"{table}.csv", column, "", MEANINGS[column])
         for table, columns in COLUMNS.items()
-        for column in [*columns, "simulated"]
+        for column in [*columns, *MARKS]
     ]
     items = dict.fromkeys(_describe_items(protocol), "")
     for design in earlier:
@@ -116,9 +167,7 @@ def _codebook(protocol: Protocol, earlier: list[Design]) -> pd.DataFrame:
 
 def _describe_items(protocol: Protocol) -> Iterator[tuple[str, str]]:
     for questionnaire in protocol.questionnaires.values():
-        scale = "; ".join(f"{point} = {label}" for point, label in enumerate(questionnaire.scale, 1))
         for item in questionnaire.items:
-            coding = scale if item.type == "likert" else f"a whole number from {item.min} to {item.max}"
             factors = [name for name, factor in questionnaire.factors.items() if item.id in factor.items]
             use = f" {'Reversed in' if item.reverse else 'Part of'}: {', '.join(factors)}." if factors else ""
-            yield item.id, f"{item.text} ({coding}).{use}"
+            yield item.id, f"{item.text} ({questionnaire.coding(item)}).{use}"

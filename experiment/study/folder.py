@@ -1,11 +1,15 @@
 """A study folder: protocol.yaml says what happens, data/study.sqlite holds what happened."""
 
+import os
+import platform
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from experiment.errors import InputError
 from experiment.protocol import Protocol
-from experiment.store import Database, Pilot
+from experiment.protocol.loading import Check
+from experiment.store import Database, Identity, now
 from experiment.study.continuity import require_continuity
 from experiment.study.design import PROTOCOL_FILE, Design
 
@@ -25,28 +29,57 @@ class Study:
 
     @property
     def simulated(self) -> bool:
-        return self.database.pilot is not None
+        return self.database.identity.pilot is not None
+
+    @property
+    def station(self) -> str:
+        return f"{platform.node()} ({self.folder.resolve().name})"
+
+    def signature(self) -> dict[str, str]:
+        return {"recorded_at": now(), "station": self.station}
 
 
-def open_study(folder: Path) -> Study:
+def new_database(folder: Path, identity: Identity) -> Database:
+    """Or the one that is already there."""
+    (folder / DATABASE_FILE).parent.mkdir(parents=True, exist_ok=True)
+    return Database(folder / DATABASE_FILE, create_as=identity)
+
+
+def open_study(folder: Path, more_checks: Iterable[Check] = ()) -> Study:
     """A folder that holds only a protocol is a study with no data yet."""
-    design, path = Design.from_folder(folder), folder / DATABASE_FILE
-    if not path.exists() and (any(path.parent.glob("*")) or (folder / REPORT_FOLDER).exists()):
+    design, path = Design.from_folder(folder, more_checks), folder / DATABASE_FILE
+    if path.exists():
+        database = Database(path)
+    elif any(path.parent.glob("*")) or (folder / REPORT_FOLDER).exists():
         raise InputError(
-            f"The study's database, {path}, is missing. Put it back; or, to start again with no data, "
-            f"move the '{DATABASE_FILE.parent}' and '{REPORT_FOLDER}' folders away."
+            f"The study's database, {path}, is missing. Put it back, or copy the newest backup there; or, to start "
+            f"again with no data, move the '{DATABASE_FILE.parent}' and '{REPORT_FOLDER}' folders away."
         )
-    database = Database(path)
+    else:
+        database = new_database(folder, Identity())
     require_continuity(design, database)
     return Study(folder, design, database)
 
 
-def create_study(folder: Path, protocol_text: str, *, pilot: Pilot | None = None) -> None:
+def require_room(folder: Path, names: Iterable[str | Path]) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a folder for the study.")
-    for name in (PROTOCOL_FILE, DATABASE_FILE, REPORT_FOLDER):
+    for name in names:
         if (folder / name).exists():
             raise InputError(f"{folder} already holds {name}, and nothing is overwritten. Choose another folder.")
-    # The database goes first: with only a protocol, a pilot's folder would pass for a real study.
-    Database(folder / DATABASE_FILE, create_as=pilot)
-    (folder / PROTOCOL_FILE).write_text(protocol_text, encoding="utf-8")
+
+
+def create_study(folder: Path, protocol_text: str) -> None:
+    require_room(folder, (PROTOCOL_FILE, DATABASE_FILE, REPORT_FOLDER))
+    new_database(folder, Identity())
+    write_protocol(folder, protocol_text)
+
+
+def write_protocol(folder: Path, text: str) -> None:
+    """Whole or not at all, whenever the power fails."""
+    unfinished = folder / f"{PROTOCOL_FILE}.partial"
+    with unfinished.open("w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    unfinished.replace(folder / PROTOCOL_FILE)

@@ -1,24 +1,36 @@
 """Where each participant stands, and what their next session starts from."""
 
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import Row, Table, select
 
 from experiment.errors import InputError
-from experiment.protocol.model import Session
+from experiment.protocol.model import ConsentStep, Session
 from experiment.store import schema
-from experiment.study.design import Design
-from experiment.study.enrolment import enrolled_ids
+from experiment.store.frames import select_frames
+from experiment.study.design import Design, stored_design
 from experiment.study.folder import Study
+from experiment.study.roll import Enrolled, read_roll
 
 
 @dataclass(frozen=True)
 class Standing:
-    participant: str
-    finished_sessions: int
-    in_session: bool
+    person: Enrolled
+    sessions: list[Row[Any]]  # begun, in order
+    steps_done: int  # in the last of them
     allocated: bool
+
+    @property
+    def in_session(self) -> bool:
+        return bool(self.sessions) and self.sessions[-1].finished_at is None
+
+    @property
+    def finished_sessions(self) -> int:
+        return len(self.sessions) - self.in_session
 
 
 @dataclass(frozen=True)
@@ -39,112 +51,170 @@ class PlayedRound:
 class Appointment:
     """A session that is about to start or resume."""
 
-    participant: str
+    person: Enrolled
     number: int
     design: Design
     order: list[str]
-    resumed: bool
-    finished_steps: frozenset[int]
-    rounds: list[PlayedRound]
+    station: str
+    sitting: int = 1
+    finished_steps: frozenset[int] = frozenset()
+    rounds: list[PlayedRound] = field(default_factory=list)
+    early_reason: str | None = None
+    signed_on_paper: bool = False
 
     @property
     def session(self) -> Session:
         return self.design.protocol.sessions[self.number - 1]
 
+    @property
+    def resumed(self) -> bool:
+        return self.sitting > 1
 
-def standings(study: Study) -> list[Standing]:
-    people = enrolled_ids(study)
-    finished: dict[str, list[bool]] = {}
-    for row in study.database.rows(select(schema.sessions)):
-        finished.setdefault(row.participant, []).append(row.finished_at is not None)
-    allocated = {row.participant for row in study.database.rows(select(schema.allocations))}
+    @property
+    def consents_due(self) -> list[ConsentStep]:
+        # No games come before consent, so up to there a step's number is its place in the session.
+        steps = enumerate(self.session.steps, 1)
+        return [step for number, step in steps if isinstance(step, ConsentStep) and number not in self.finished_steps]
+
+
+def local_time(moment: datetime | str) -> str:
+    return f"{(datetime.fromisoformat(moment) if isinstance(moment, str) else moment).astimezone():%Y-%m-%d %H:%M}"
+
+
+def standings(study: Study, participant: str | None = None) -> list[Standing]:
+    """Everyone's, or one participant's."""
+    with study.database.reading() as connection:
+
+        def rows(table: Table) -> list[Row[Any]]:
+            query = select(table).order_by(*table.primary_key)
+            return list(connection.execute(query.filter_by(participant=participant) if participant else query))
+
+        roll = read_roll(connection, participant)
+        sessions, steps, allocations = map(rows, (schema.sessions, schema.steps, schema.allocations))
+    begun = defaultdict(list)
+    for session in sessions:
+        begun[session.participant].append(session)
+    done = Counter((step.participant, step.session) for step in steps)
+    allocated = {row.participant for row in allocations}
     return [
-        Standing(one, sum(finished.get(one, [])), not all(finished.get(one, [])), one in allocated) for one in people
+        Standing(one, own := begun[one.participant], done[one.participant, len(own)], one.participant in allocated)
+        for one in roll
     ]
 
 
+def _too_early_until(study: Study, standing: Standing) -> datetime | None:
+    if study.simulated or standing.in_session or not standing.sessions:
+        return None
+    hours = study.protocol.sessions[len(standing.sessions)].min_gap_hours
+    due = datetime.fromisoformat(standing.sessions[-1].finished_at) + timedelta(hours=hours)
+    return due if hours and datetime.now(UTC) < due else None
+
+
 def next_step_in_words(study: Study, standing: Standing) -> str:
-    remaining = study.protocol.sessions[standing.finished_sessions :]
+    person, remaining = standing.person, study.protocol.sessions[standing.finished_sessions :]
+    if person.in_conflict:
+        return "settle a conflict"
+    if person.stop:
+        return f"nothing: {person.status}"
     if not remaining:
         return "finished"
     if standing.in_session:
-        return f"resume {remaining[0].name}"
-    if remaining[0].needs_allocation and not standing.allocated:
-        return f"allocate, then run {remaining[0].name}"
-    return f"run {remaining[0].name}"
+        return f"resume {remaining[0].name} at step {standing.steps_done + 1}"
+    allocate = "allocate, then " if remaining[0].needs_allocation and not standing.allocated else ""
+    due = _too_early_until(study, standing)
+    return f"{allocate}run {remaining[0].name}" + (f" from {local_time(due)}" if due else "")
 
 
-def next_appointment(study: Study, participant: str, expected_number: int | None = None) -> Appointment:
+def next_appointment(
+    study: Study, person: Enrolled, expected_number: int | None = None, *, early_reason: str | None = None
+) -> Appointment:
     """The participant's first unfinished session. They need not be enrolled yet."""
-    table = schema.sessions
-    begun = study.database.rows(select(table).where(table.c.participant == participant).order_by(table.c.session))
-    unfinished = begun[-1] if begun and begun[-1].finished_at is None else None
-    number = len(begun) if unfinished else len(begun) + 1
-    design = study.design
-    if unfinished:
-        # Steps are stored by number, so an edited protocol must not shift them under a session.
-        (stored,) = study.database.rows(
-            select(schema.protocols).where(schema.protocols.c.digest == unfinished.protocol)
-        )
-        design = Design.from_row(stored)
+    participant = person.participant
+    (standing,) = standings(study, participant) or [Standing(person, [], 0, allocated=False)]
+    _check_may_go_on(standing.person)
+    number = standing.finished_sessions + 1
+    # Steps are stored by number, so an edited protocol must not shift them under a session.
+    design = stored_design(study.database, standing.sessions[-1].protocol) if standing.in_session else study.design
     _check_session_is_next(design, participant, number, expected_number)
+    order = _order_for_session(study, design, participant, number)
+    if (due := _too_early_until(study, standing)) and not early_reason:
+        session = design.protocol.sessions[number - 1]
+        raise InputError(
+            f"{session.name} needs a gap of {session.min_gap_hours:g} hours, so {participant} can start it from "
+            f'{local_time(due)}. To start now anyway, add --early "the reason"; it is recorded.'
+        )
 
-    steps = select(schema.steps).where(schema.steps.c.participant == participant, schema.steps.c.session == number)
+    def rows(table: Table) -> list[Row[Any]]:
+        query = select(table).filter_by(participant=participant, session=number)
+        return study.database.rows(query.order_by(*table.primary_key))
+
     return Appointment(
-        participant=participant,
+        person=person,
         number=number,
         design=design,
-        order=_order_for_session(study, design, participant, number),
-        resumed=unfinished is not None,
-        finished_steps=frozenset(row.step for row in study.database.rows(steps)),
-        rounds=_played_rounds(study, participant, number),
+        order=order,
+        station=study.station,
+        sitting=len(rows(schema.sittings)) + 1,
+        finished_steps=frozenset(row.step for row in rows(schema.steps)),
+        rounds=[
+            _played_round(study, row) for row in sorted(rows(schema.rounds), key=lambda row: (row.step, row.round))
+        ],
+        early_reason=early_reason if due else None,
     )
+
+
+def _check_may_go_on(person: Enrolled) -> None:
+    if person.stop:
+        raise InputError(
+            f"{person.participant} is {person.status}, and takes no further part. "
+            f"If that was a mistake, use 'sparlab reinstate'."
+        )
+    if person.in_conflict:
+        raise InputError(f"Two stations disagree about {person.participant}. Use 'sparlab settle' first.")
 
 
 def _check_session_is_next(design: Design, participant: str, number: int, expected: int | None) -> None:
     sessions = design.protocol.sessions
-    if expected is not None and not 1 <= expected <= len(sessions):
-        raise InputError(f"The protocol has no session {expected}. Choose from 1 to {len(sessions)}.")
+    if expected is not None:
+        require_session(design, expected)
     if number > len(sessions):
         raise InputError(f"{participant} has finished every session. If this is someone else, check the ID.")
     if expected is not None and expected != number:
         wanted, due = sessions[expected - 1].name, sessions[number - 1].name
         cause = f"has already finished {wanted}" if expected < number else f"cannot do {wanted} before finishing {due}"
-        raise InputError(f"{participant} {cause}. Check the ID, or leave out --session to run {due}.")
+        raise InputError(f"{participant} {cause}. Check the ID and sync, or leave out --session to run {due}.")
+
+
+def require_session(design: Design, number: int) -> None:
+    if not 1 <= number <= len(design.protocol.sessions):
+        raise InputError(f"The protocol has no session {number}. Choose from 1 to {len(design.protocol.sessions)}.")
 
 
 def _order_for_session(study: Study, design: Design, participant: str, number: int) -> list[str]:
     session = design.protocol.sessions[number - 1]
     if not session.needs_allocation:
         return []
-    found = study.database.rows(select(schema.allocations).where(schema.allocations.c.participant == participant))
+    found = study.database.rows(select(schema.allocations).filter_by(participant=participant))
     if not found:
         raise InputError(
             f"{participant} has no order of opponents yet, and {session.name} needs one. "
-            f"Run 'sparlab allocate' on this study first."
+            f"If orders are drawn on another station, sync; otherwise run 'sparlab allocate' first."
         )
     order: list[str] = found[0].opponents.split(schema.ORDER_SEPARATOR)
     return order
 
 
-def _played_rounds(study: Study, participant: str, number: int) -> list[PlayedRound]:
-    rounds, frames = schema.rounds.c, schema.frames.c
-    query = select(schema.rounds).where(rounds.participant == participant, rounds.session == number)
-    played = []
-    for row in study.database.rows(query.order_by(rounds.round_id)):
-        keys = select(frames.participant_keys, frames.opponent_keys).where(frames.round_id == row.round_id)
-        played.append(
-            PlayedRound(
-                step=row.step,
-                round=row.round,
-                complete=row.status == schema.COMPLETE,
-                frames=row.frames,
-                participant_hp=row.participant_hp,
-                opponent_hp=row.opponent_hp,
-                ahdtg=row.ahdtg,
-                opponent_attacks=row.opponent_attacks,
-                opponent_misses=row.opponent_misses,
-                keys=np.array([tuple(pair) for pair in study.database.rows(keys.order_by(frames.frame))]),
-            )
-        )
-    return played
+def _played_round(study: Study, row: Row[Any]) -> PlayedRound:
+    keys = study.database.rows(select_frames(row.round_id, row.frames, ["participant_keys", "opponent_keys"]))
+    return PlayedRound(
+        step=row.step,
+        round=row.round,
+        complete=row.status == schema.COMPLETE,
+        frames=row.frames,
+        participant_hp=row.participant_hp,
+        opponent_hp=row.opponent_hp,
+        ahdtg=row.ahdtg,
+        opponent_attacks=row.opponent_attacks,
+        opponent_misses=row.opponent_misses,
+        keys=np.array([tuple(pair) for pair in keys]),
+    )

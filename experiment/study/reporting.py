@@ -1,12 +1,84 @@
-"""Handing a study to the analysis."""
+"""Handing a study to the analysis, with an account of how it was conducted."""
 
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
+from analysis.inputs import Amendment
 from analysis.report import write_report
+from experiment.study.amendments import unacknowledged_changes
+from experiment.study.differences import differences
 from experiment.study.folder import REPORT_FOLDER, Study
-from experiment.study.tables import analysis_plan, read_stored, study_data
+from experiment.study.roll import Event
+from experiment.study.tables import Stored, analysis_plan, read_stored, study_data
 
 
 def report_study(study: Study) -> Path:
-    data = study_data(study, read_stored(study))
+    stored = read_stored(study)
+    data = replace(
+        study_data(study, stored),
+        counts=_counts(study, stored),
+        cautions=list(_cautions(study, stored)),
+        left_out=_left_out(stored),
+        deviations=_early_starts(study, stored),
+        amendments=list(_amendments(study, stored)),
+    )
     return write_report(analysis_plan(study.protocol), data, study.folder / REPORT_FOLDER)
+
+
+def _counts(study: Study, stored: Stored) -> dict[str, int]:
+    finished = stored.sessions[stored.sessions["participant"].isin(stored.included)].dropna(subset="finished_at")
+    rounds = stored.rounds[stored.rounds["participant"].isin(stored.included)]
+    counted = len(rounds.index.intersection(stored.counted_rounds.index))
+    left_out = sum(_left_out(stored).values())
+    return {
+        "Declined consent": int(stored.erasures["id_digest"].isna().sum()),
+        "Enrolled": len(stored.included) + left_out,
+        "Left out": left_out,
+        **{
+            f"Finished {session.name}": int((finished["session"] == number).sum())
+            for number, session in enumerate(study.protocol.sessions, 1)
+        },
+        "Counted rounds": counted,
+        "Interrupted rounds": len(rounds) - counted,
+    }
+
+
+def _left_out(stored: Stored) -> dict[str, int]:
+    reasons: Counter[str] = Counter({"Withdrew, and had their data erased": stored.erasures["id_digest"].nunique()})
+    for person in stored.roll:
+        if stop := person.stop:
+            reasons["Withdrew" if stop.kind == Event.WITHDRAWN else f"Excluded: {stop.text}"] += 1
+        elif person.in_conflict:
+            reasons["Stations disagree about their data"] += 1
+    return dict(sorted((+reasons).items()))
+
+
+def _early_starts(study: Study, stored: Stored) -> dict[str, int]:
+    early = stored.sessions.dropna(subset="early_reason")
+    names = [study.protocol.sessions[number - 1].name for number in early["session"]]
+    described = (f"{name} began early: {reason}" for name, reason in zip(names, early["early_reason"], strict=True))
+    return dict(sorted(Counter(described).items()))
+
+
+def _amendments(study: Study, stored: Stored) -> Iterator[Amendment]:
+    for row in stored.amendments.sort_values(["sequence", "recorded_at"]).to_dict("records"):
+        before = int((stored.sessions["started_at"] < row["recorded_at"]).sum())
+        yield Amendment(row["recorded_at"][:10], before, row["reason"], row["changes"].split("\n"))
+    if changes := unacknowledged_changes(study):
+        yield Amendment("Not acknowledged", len(stored.sessions), "", changes)
+
+
+def _cautions(study: Study, stored: Stored) -> Iterator[str]:
+    if disputed := sum(person.in_conflict and not person.stop for person in stored.roll):
+        yield f"Stations disagree about {disputed} of the participants, who are left out until that is settled."
+    changed = {digest: differences(design, study.design) for digest, design in stored.designs.items()}
+    parts = sorted({change.replace(":", ".").partition(".")[0] for changes in changed.values() for change in changes})
+    if parts:
+        count = sum(bool(changed[digest]) for digest in stored.sessions["protocol"])
+        yield (
+            f"{count} of {len(stored.sessions)} sessions ran under a protocol that differs from the present one in: "
+            f"{', '.join(parts)}. This report pools them, and scores the answers as the present protocol says: "
+            f"whoever was not asked every present item of a factor has no score on it."
+        )

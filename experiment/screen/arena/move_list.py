@@ -137,9 +137,11 @@ class MoveList:
         left, middle = card.left + 20, card.top + HEADER_HEIGHT / 2
         for keys, name in controls:
             for key in keys:
-                left = keycaps.draw_binding(canvas, inputs, key, left, middle)
+                left = keycaps.draw_binding(self._window, key, left, middle)
             if not keys:
-                left = keycaps.draw_cap(canvas, texts.start_button if inputs.on_gamepad else "Esc", left, middle)
+                left = keycaps.draw_cap(
+                    canvas, texts.start_button if inputs.on_gamepad else texts.escape_key, left, middle
+                )
             left = canvas.write(name, 17, bold=True, within=180, midleft=(left + 6, middle)).right + 32
         canvas.box(FRect(card.left + 16, card.top + HEADER_HEIGHT - 1, card.width - 32, 1.5), RULE)
 
@@ -147,7 +149,7 @@ class MoveList:
         canvas = self._window.canvas
         for symbol in keys:
             if symbol in BUTTONS:
-                left = keycaps.draw_binding(canvas, self._window.inputs, BUTTONS[symbol], left, middle)
+                left = keycaps.draw_binding(self._window, BUTTONS[symbol], left, middle)
             elif symbol in keycaps.ARROW_DEGREES:
                 left = keycaps.draw_cap(canvas, symbol, left, middle)
             else:

@@ -1,0 +1,137 @@
+"""The commands about one participant: where they are, notes, exclusion and withdrawal."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from experiment.cli.arguments import Folder, OptionalId, TypedId, open_marked
+from experiment.cli.output import as_argument, print_table, say
+from experiment.errors import InputError
+
+if TYPE_CHECKING:
+    from experiment.study.folder import Study
+    from experiment.study.roll import Enrolled
+
+
+def status(folder: Folder, typed_id: OptionalId = None) -> None:
+    """Show who is where and what is next, or all about one participant. No opponent is revealed."""
+    from experiment.study.enrolment import find_participant
+    from experiment.study.locks import claimed_enrolments
+    from experiment.study.progress import next_step_in_words, standings
+    from experiment.study.roll import Event
+    from experiment.study.timeline import timeline_of
+
+    study = open_marked(folder)
+    people = standings(study, None if typed_id is None else find_participant(study, typed_id).participant)
+    if not people:
+        say(f"Nobody is enrolled yet. To enrol someone: sparlab run {as_argument(folder)} --new")
+        return
+    playing = claimed_enrolments(study)
+    rows = (
+        (
+            one.person.participant,
+            f"{one.finished_sessions} of {len(study.protocol.sessions)}",
+            "in a session now" if one.person.enrolment in playing else next_step_in_words(study, one),
+            sum(event.kind == Event.NOTE for event in one.person.events) or "",
+        )
+        for one in people
+    )
+    print_table(["Participant", "Sessions done", "Next", "Notes"], rows)
+    if typed_id is not None:
+        print_table(["When", "Station", "What"], timeline_of(study, people[0].person))
+
+
+def note(folder: Folder, typed_id: TypedId, text: Annotated[str, typer.Argument(help="In quotes.")]) -> None:
+    """Attach a note to a participant."""
+    from experiment.study.enrolment import find_participant
+    from experiment.study.roll import Event, checked_remark, record
+
+    study = open_marked(folder)
+    person = find_participant(study, typed_id)
+    record(study, person, Event.NOTE, checked_remark(text, "note"))
+    say(f"Noted. To read the notes: sparlab status {as_argument(folder)} {person.participant}")
+
+
+def exclude(
+    folder: Folder,
+    typed_id: TypedId,
+    reason: Annotated[str, typer.Option(help="The report shows it, so name nobody.")],
+) -> None:
+    """Leave a participant out of further sessions and of the report. Their data is kept."""
+    from experiment.study.enrolment import find_participant
+    from experiment.study.roll import Event, checked_remark, record
+
+    study = open_marked(folder)
+    person = find_participant(study, typed_id)
+    record(study, person, Event.EXCLUDED, checked_remark(reason, "reason"))
+    say(f"{person.participant} is excluded. Their data is kept, and 'sparlab reinstate' undoes this.")
+
+
+def reinstate(folder: Folder, typed_id: TypedId) -> None:
+    """Undo an exclusion, or a withdrawal that erased nothing."""
+    from experiment.study.enrolment import find_participant
+    from experiment.study.roll import Event, record
+
+    study = open_marked(folder)
+    person = find_participant(study, typed_id)
+    if not person.stops:
+        raise InputError(f"{person.participant} is neither excluded nor withdrawn. Check the ID.")
+    record(study, person, Event.REINSTATED, " ".join(stop.event for stop in person.stops))
+    say(f"{person.participant} takes part again.")
+
+
+def withdraw(
+    folder: Folder,
+    typed_id: TypedId,
+    erase: Annotated[bool, typer.Option("--erase", help="Also erase their data, for good.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Erase without asking.")] = False,
+    reason: Annotated[str | None, typer.Option(help="If they gave one.")] = None,
+) -> None:
+    """End someone's participation at their wish, and leave them out of the report."""
+    from experiment.study.enrolment import find_participant
+    from experiment.study.roll import Event, checked_remark, record
+
+    study = open_marked(folder)
+    if erase:
+        _erase(study, typed_id, ask=not yes)
+        return
+    person = find_participant(study, typed_id)
+    record(study, person, Event.WITHDRAWN, "" if reason is None else checked_remark(reason, "reason"))
+    say(
+        f"{person.participant} has withdrawn, and is left out of later reports. Their data is kept; --erase removes it."
+    )
+
+
+def _erase(study: "Study", typed_id: str, *, ask: bool) -> None:
+    from experiment.study import erasure
+    from experiment.study.enrolment import erased_enrolments, find_participant, look_up
+
+    with study.database.reading() as connection:
+        erased_before = erased_enrolments(connection, study, typed_id) and not look_up(connection, typed_id)
+    if not erased_before:
+        person = find_participant(study, typed_id)
+        erasure.require_erasable(person)
+        if ask:
+            _confirm_erasing(person)
+        erasure.erase(study, person)
+    erasure.wipe_station(study)
+    say("Their data has been erased from this station's database, backups and report.")
+    say("Now sync this station with every hub, and then sync the other stations, to erase it there too.")
+    with study.database.reading() as connection:
+        enrolments = erased_enrolments(connection, study, typed_id)
+    name_exports(erasure.exports_holding(study, enrolments))
+    say("Copies that you made yourself, of the study folder or the report, are out of sparlab's reach.")
+
+
+def _confirm_erasing(person: "Enrolled") -> None:
+    try:
+        agreed = typer.confirm(f"Erase all of {person.participant}'s data? This cannot be undone")
+    except typer.Abort:
+        agreed = False
+    if not agreed:
+        raise InputError("Nothing has been changed. To erase, answer y, or add --yes.")
+
+
+def name_exports(exports: list[str]) -> None:
+    if exports:
+        say("\n  ".join(["These exports still hold erased data. Delete them and their copies:", *exports]))

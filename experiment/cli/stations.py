@@ -1,0 +1,120 @@
+"""The commands that keep several stations in step."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from experiment.cli.arguments import Folder, OptionalId, open_marked
+from experiment.cli.output import as_argument, progress_bar, say
+from experiment.cli.people import name_exports
+from experiment.errors import InputError
+
+if TYPE_CHECKING:
+    from experiment.study.folder import Study
+    from experiment.study.roll import Enrolled
+    from experiment.study.sync.records import Record
+
+CONFLICTS = 1
+
+
+def sync(
+    folder: Annotated[str, typer.Argument(metavar="DIR", help="The study folder.")],
+    target: Annotated[str, typer.Argument(help="A SQLite file, or postgresql://USER@HOST/DATABASE.")],
+) -> None:
+    """Exchange data with a hub, both ways. It can be repeated or cut off at any time."""
+    from experiment.study.amendments import unacknowledged_changes
+    from experiment.study.locks import claim_everyone
+    from experiment.study.sync import exchange
+    from experiment.study.sync.hubs import is_address, open_hub
+
+    def track(records: list["Record"], heading: str) -> Iterable["Record"]:
+        with progress_bar() as progress:
+            yield from progress.track(records, description=heading)
+
+    if is_address(folder):
+        raise InputError("The study folder comes first, and then the hub: sparlab sync DIR TARGET")
+    study = open_marked(Path(folder))
+    with claim_everyone(study):
+        hub = open_hub(study, target)
+        if hub.is_new:
+            say(f"Made a new hub: {hub.name}")
+        wiping = exchange.exchange_erasures(study, hub)
+        if wiping.erased:
+            say(f"Participants erased from this station's database, backups and report: {wiping.erased}.")
+        name_exports(wiping.exports)
+        sent, received = exchange.exchange_data(study, hub, track)
+    for verb, transfer in (("Sent", sent), ("Received", received)):
+        say(
+            f"{verb}: new data of {len(transfer.participants)} participants, and {transfer.entries} notes or decisions."
+        )
+    for participant in exchange.ids_shared_with_the_erased(study, sent.participants | received.participants):
+        say(
+            f"{participant} was erased, but another station had enrolled that ID too. If it is one person, erase again."
+        )
+    if unacknowledged_changes(study):
+        say("This station's protocol differs from the study's design. 'sparlab check' shows how, and what to do.")
+    if disputed := _in_conflict(study):
+        _list_conflicts(study, disputed)
+        say(f"Nothing has been overwritten. To see the versions and choose: sparlab settle {as_argument(study.folder)}")
+        raise typer.Exit(CONFLICTS)
+
+
+def _in_conflict(study: "Study") -> list["Enrolled"]:
+    from experiment.study.roll import roll_of
+
+    return [person for person in roll_of(study) if person.in_conflict]
+
+
+def _list_conflicts(study: "Study", people: list["Enrolled"], *, in_detail: bool = False) -> None:
+    from experiment.study.sync import conflicts
+
+    for person in people:
+        versions = conflicts.versions_of(study, person)
+        conflicts.require_version(person, versions, 1)
+        state = "Conflict" if person.in_conflict else "Settled conflict"
+        say(f"{state} about {person.participant}: {conflicts.dispute_in_words(study, versions)}.")
+        for number, version in enumerate(versions, 1) if in_detail else ():
+            heading = f"  Version {number}{' (in use on this station)' * (number == 1)}"
+            say("\n    ".join([heading, *conflicts.describe(study, version)]))
+
+
+def settle(
+    folder: Folder,
+    typed_id: OptionalId = None,
+    keep: Annotated[
+        int | None, typer.Option(metavar="N", help="This version counts; the others are set aside.")
+    ] = None,
+    everyone: Annotated[bool, typer.Option("--all", help="Keep N wherever only the allocation differs.")] = False,
+    split: Annotated[int | None, typer.Option(metavar="N", help="This version is somebody else.")] = None,
+    new_id: Annotated[str | None, typer.Option("--as", metavar="ID", help="Their new ID; else one is issued.")] = None,
+) -> None:
+    """Show conflicts between stations, or settle them. No version is ever deleted."""
+    from experiment.study.enrolment import find_participant, unused_id
+    from experiment.study.locks import claim_everyone
+    from experiment.study.sync import conflicts
+
+    choices = [keep is not None, split is not None]
+    wrong_scope = any(choices) and everyone == (typed_id is not None)
+    if all(choices) or wrong_scope or (everyone and keep is None) or (new_id and split is None):
+        raise InputError("To settle, give 'ID --keep N', '--all --keep N' or 'ID --split N'. To look, give no option.")
+    study = open_marked(folder)
+    with claim_everyone(study):
+        people = _in_conflict(study) if typed_id is None else [find_participant(study, typed_id)]
+        if split is not None:
+            given = unused_id(study, new_id)
+            conflicts.give_new_id(study, people[0], split, given)
+            say(f"Version {split} of {people[0].participant} is now {given}. Tell whoever runs their next session.")
+        elif keep is not None:
+            for person in conflicts.only_allocated_twice(study, people, keep) if everyone else people:
+                conflicts.keep_version(study, person, keep)
+                say(f"{person.participant}: version {keep} counts, and is version 1 from now on.")
+        elif people:
+            _list_conflicts(study, people, in_detail=True)
+            say(f"To choose: sparlab settle {as_argument(folder)} ID --keep N. If two people share an ID: --split N.")
+            return
+    still_open = len(_in_conflict(study))
+    say(f"Conflicts still open: {still_open}." if still_open else "No conflict is open.")
+    if any(choices):
+        say("Sync this station and then the others, so that they follow.")

@@ -1,0 +1,27 @@
+"""Every text of a protocol that participants see."""
+
+from collections.abc import Iterator
+
+from experiment.protocol.mistakes import Place
+from experiment.protocol.model import Protocol
+from experiment.protocol.parts import Section
+
+SHOWN_SECTIONS = ("sessions", "questionnaires", "texts")
+SHOWN_KEYS = {"title", "text", "scale", "low", "high", "options"}
+
+
+def shown_texts(protocol: Protocol) -> Iterator[tuple[Place, str]]:
+    for name, section in protocol:
+        if name in SHOWN_SECTIONS:
+            yield from _texts_within(section, (name,), is_shown=name == "texts")
+
+
+def _texts_within(value: object, place: Place, *, is_shown: bool) -> Iterator[tuple[Place, str]]:
+    if isinstance(value, Section):
+        for key, part in value:
+            yield from _texts_within(part, (*place, key), is_shown=is_shown or key in SHOWN_KEYS)
+    elif isinstance(value, dict | list):
+        for at, part in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _texts_within(part, (*place, at), is_shown=is_shown)
+    elif isinstance(value, str) and is_shown:
+        yield place, value

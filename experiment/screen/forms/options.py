@@ -1,0 +1,102 @@
+"""Questions that are answered by picking one option: Likert items and choices."""
+
+import pygame
+from pygame import FRect
+
+from experiment.protocol.questionnaires import MAX_POINTS, Item
+from experiment.screen import theme
+from experiment.screen.forms.question import GAP, INNER_WIDTH, Place, Question
+from experiment.screen.inputs import DIGIT_KEYS, Press
+from experiment.screen.window import Window
+
+NUMBER_WIDTH, NUMBER_HEIGHT = 33, 22
+# With more labelled points than this, the number goes above its label.
+MOST_SIDE_BY_SIDE = 5
+
+
+class _Options(Question):
+    def __init__(
+        self, window: Window, item: Item, top: float, labels: list[str], columns: int, *, below: float = 0
+    ) -> None:
+        self._stacked = columns > MOST_SIDE_BY_SIDE or not any(labels)
+        width = (INNER_WIDTH + GAP) / columns - GAP
+        room, size = (width - 10, 14) if self._stacked else (width - NUMBER_WIDTH - 7, 16)
+        self._labels = [window.lettering.paragraph(label, size, room) for label in labels]
+        height = max(label.height for label in self._labels) + 14 + NUMBER_HEIGHT * (self._stacked and any(labels))
+        cells = [divmod(index, columns) for index in range(len(labels))]
+        super().__init__(window, item, top, cells[-1][0] * (height + GAP) + height + below)
+        left, top = self.answer_box.topleft
+        self._boxes = [FRect(left + x * (width + GAP), top + y * (height + GAP), width, height) for y, x in cells]
+        self._numbered = len(labels) <= MAX_POINTS
+        self._chosen: int | None = None
+
+    @property
+    def active_box(self) -> FRect:
+        return self._boxes[self._chosen or 0]
+
+    def press(self, press: Press) -> bool:
+        count, digit = len(self._boxes), DIGIT_KEYS.get(press.key or 0)
+        if self._numbered and digit is not None and (digit or 10) <= count:
+            self._choose((digit or 10) - 1)
+            return True
+        if press.key == pygame.KSCAN_RIGHT:
+            self._choose(0 if self._chosen is None else min(count - 1, self._chosen + 1))
+        elif press.key == pygame.KSCAN_LEFT:
+            self._choose(count - 1 if self._chosen is None else max(0, self._chosen - 1))
+        return False
+
+    def click(self, position: Place) -> None:
+        for index, box in enumerate(self._boxes):
+            if box.collidepoint(position):
+                self._choose(index)
+
+    def _choose(self, index: int) -> None:
+        self._chosen, self.declined = index, False
+
+    def _draw_answer(self, corner: Place, *, focused: bool) -> None:
+        canvas = self.window.canvas
+        for index, (option, label) in enumerate(zip(self._boxes, self._labels, strict=True)):
+            box, chosen = option.move(corner), index == self._chosen and not self.declined
+            digit_colour, ink = (theme.OUTLINE, theme.OUTLINE) if chosen else (theme.SOFT_TEXT, theme.TEXT)
+            canvas.box(box, theme.ACCENT if chosen else theme.RAISED, radius=8)
+            if self._stacked:
+                canvas.write(str(index + 1), 16, ink, bold=True, center=(box.centerx, box.top + 17))
+                canvas.write_lines(label, box.centerx, box.top + NUMBER_HEIGHT + 7, ink, centred=True)
+                continue
+            if self._numbered:
+                canvas.write(str(index + 1), 16, digit_colour, bold=True, center=(box.left + 17, box.centery))
+            canvas.write_lines(
+                label, box.left + (NUMBER_WIDTH if self._numbered else 14), box.centery - label.height / 2, ink
+            )
+
+
+class LikertQuestion(_Options):
+    def __init__(self, window: Window, item: Item, top: float, labels: list[str]) -> None:
+        only_ends = len(labels) > 2 and any(labels) and not any(labels[1:-1])
+        ends = (labels[0], labels[-1]) if only_ends else ()
+        self._ends = [window.lettering.paragraph(label, 16, 0.45 * INNER_WIDTH) for label in ends]
+        below = max((end.height + 3 for end in self._ends), default=0)
+        super().__init__(window, item, top, [""] * len(labels) if only_ends else labels, len(labels), below=below)
+
+    @property
+    def value(self) -> str | None:
+        return None if self._chosen is None else str(self._chosen + 1)
+
+    def _draw_answer(self, corner: Place, *, focused: bool) -> None:
+        super()._draw_answer(corner, focused=focused)
+        first, last = self._boxes[0].move(corner), self._boxes[-1].move(corner)
+        for end, is_high in zip(self._ends, (False, True), strict=False):
+            for row, line in enumerate(end.lines):
+                left = last.right - self.window.lettering.width(line, end.size, False) if is_high else first.left
+                self.window.canvas.write(line, end.size, midleft=(left, first.bottom + 4 + (row + 0.5) * end.pitch))
+
+
+class ChoiceQuestion(_Options):
+    def __init__(self, window: Window, item: Item, top: float) -> None:
+        widest = max(window.lettering.width(option, 16, False) for option in item.options) + NUMBER_WIDTH + 8 + GAP
+        columns = max(1, min(int((INNER_WIDTH + GAP) // widest), len(item.options), MOST_SIDE_BY_SIDE))
+        super().__init__(window, item, top, item.options, columns)
+
+    @property
+    def value(self) -> str | None:
+        return None if self._chosen is None else self.item.options[self._chosen]

@@ -1,0 +1,71 @@
+"""How one design differs from another, in all that affects participants or results."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from experiment.study.design import Design
+
+MAX_SHOWN_CHARACTERS = 60
+_IMMATERIAL = {
+    "title": True,
+    "pilot": True,
+    "opponents": True,
+    "display": {"fullscreen", "font"},
+    "game": {"character"},
+}
+
+
+def _flatten(value: object, path: str) -> Iterator[tuple[str, str]]:
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        if "id" in value[0]:
+            yield path, ", ".join(part["id"] for part in value)
+        value = {part.get("id", number): part for number, part in enumerate(value, 1)}
+    if isinstance(value, dict):
+        for key, part in value.items():
+            yield from _flatten(part, f"{path}.{key}" if path else key)
+    else:
+        yield path, " ".join((", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)).split())
+
+
+def _settings(design: Design) -> dict[str, str]:
+    protocol = design.protocol
+    # As they play, so that writing out a default is no change.
+    opponents = {name: protocol.opponent(name) for name in protocol.opponents_met}
+    played = {
+        name: {"base": type(one).__name__.removesuffix("Settings"), **one.model_dump()}
+        for name, one in opponents.items()
+    }
+    return dict(_flatten(protocol.model_dump(exclude=_IMMATERIAL) | {"opponents": played}, ""))  # type: ignore[arg-type]
+
+
+def _excerpts(old: str, new: str) -> Iterator[str]:
+    alike = next((at for at, (one, other) in enumerate(zip_longest(old, new)) if one != other), 0)
+    start = max(0, alike - 20) if max(len(old), len(new)) > MAX_SHOWN_CHARACTERS else 0
+    end = start + MAX_SHOWN_CHARACTERS
+    for text in (old, new):
+        yield "…" * (start > 0) + text[start:end] + "…" * (len(text) > end) or "nothing"
+
+
+def _whole_part(path: str, others: set[str]) -> str:
+    """The shortest start of a path that the other design lacks: the item that was added, and not each of its keys."""
+    return next(start for start in _starts(path) if start not in others or start == path)
+
+
+def _starts(path: str) -> list[str]:
+    keys = path.split(".")
+    return [".".join(keys[: count + 1]) for count in range(len(keys))]
+
+
+def differences(earlier: Design, later: Design) -> list[str]:
+    old, new = _settings(earlier), _settings(later)
+    found = [
+        f"{path}: {' → '.join(_excerpts(old[path], new[path]))}"
+        for path in old
+        if new.get(path, old[path]) != old[path]
+    ]
+    for these, those, verb in ((new, old, "added"), (old, new, "removed")):
+        shared = {start for path in those for start in _starts(path)}
+        found += dict.fromkeys(f"{_whole_part(path, shared)}: {verb}" for path in these if path not in those)
+    if earlier.character.numbers != later.character.numbers:
+        found.append("game.character: its numbers have changed")
+    return found

@@ -1,0 +1,1 @@
+"""Exchanging data between stations, through a hub."""

@@ -1,0 +1,97 @@
+"""Showing the versions that stations have of a participant, and choosing among them. No opponent is named."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from experiment.errors import InputError
+from experiment.store import schema
+from experiment.study.enrolment import require_unused
+from experiment.study.folder import Study
+from experiment.study.progress import local_time
+from experiment.study.roll import Enrolled, Event, add_event
+from experiment.study.sync.merging import merge, stored_versions
+from experiment.study.sync.records import ALLOCATION, ENROLMENT, Part, Record
+
+
+def versions_of(study: Study, person: Enrolled) -> list[Record]:
+    """This station's comes first."""
+    with study.database.reading() as connection:
+        return stored_versions(connection, person.participant)
+
+
+def dispute_in_words(study: Study, versions: list[Record]) -> str:
+    disputed = {name for one in versions for other in versions for name in one.disputed_with(other)}
+    if ENROLMENT in disputed:
+        return "this ID was enrolled on two stations"
+    words = {name: f"{_session_name(study, name)} was run on two stations" for name in disputed - {ALLOCATION}}
+    return "; ".join(words.get(name, "allocated differently on two stations") for name in sorted(disputed))
+
+
+def describe(study: Study, version: Record) -> Iterator[str]:
+    for name, part in version.parts.items():
+        if name in (ENROLMENT, ALLOCATION):
+            ((row,),) = part.tables.values()
+            verb = "Enrolled" if name == ENROLMENT else "Allocated"
+            yield f"{verb} {local_time(row['recorded_at'])} on {row['station']}"
+        else:
+            yield f"{_session_name(study, name)}: {_session_in_words(part)}"
+
+
+def _session_name(study: Study, part_name: str) -> str:
+    names = {f"session {number}": session.name for number, session in enumerate(study.protocol.sessions, 1)}
+    return names.get(part_name, part_name)
+
+
+def _session_in_words(part: Part) -> str:
+    (session,), rounds = part.tables["sessions"], part.tables.get("rounds", [])
+    sittings = ", then ".join(
+        f"{local_time(row['recorded_at'])} on {row['station']}" for row in part.tables["sittings"]
+    )
+    complete = sum(row["status"] == schema.COMPLETE and row["game"] is not None for row in rounds)
+    state = "finished" if session["finished_at"] else "unfinished"
+    return f"{sittings}; {state}; rounds: {complete}, answers: {len(part.tables.get('answers', []))}"
+
+
+def only_allocated_twice(study: Study, people: list[Enrolled], keep: int) -> Iterator[Enrolled]:
+    """Those for whom keeping this version, counted from 1, would set aside nothing but an allocation."""
+    for person in people:
+        versions = versions_of(study, person)
+        require_version(person, versions, keep)
+        kept = versions[keep - 1].parts
+        parts = ((name, part) for one in versions for name, part in one.parts.items() if name != ALLOCATION)
+        if all(name in kept and kept[name].covers(part) for name, part in parts):
+            yield person
+
+
+def require_version(person: Enrolled, versions: list[Record], number: int) -> None:
+    if len(versions) < 2:
+        raise InputError(f"There is only one version of {person.participant}, so nothing to settle.")
+    if not 1 <= number <= len(versions):
+        raise InputError(f"{person.participant} has no version {number}. Choose from 1 to {len(versions)}.")
+
+
+def keep_version(study: Study, person: Enrolled, number: int) -> None:
+    with study.database.writing() as connection:
+        versions = stored_versions(connection, person.participant)
+        require_version(person, versions, number)
+        kept = versions.pop(number - 1)
+        add_event(
+            connection,
+            study,
+            replace(person, enrolment=kept.enrolment),
+            Event.SETTLED,
+            " ".join(one.digest for one in versions),
+        )
+        merge(connection, person.participant)
+
+
+def give_new_id(study: Study, person: Enrolled, number: int, new_id: str) -> None:
+    """For a version that is somebody else's."""
+    with study.database.writing() as connection:
+        versions = stored_versions(connection, person.participant)
+        require_version(person, versions, number)
+        if len({one.enrolment for one in versions}) == 1:
+            raise InputError(f"{person.participant} was enrolled only once, so is one person. Use --keep.")
+        require_unused(connection, study, new_id)
+        add_event(connection, study, replace(person, enrolment=versions[number - 1].enrolment), Event.RENAMED, new_id)
+        merge(connection, person.participant)

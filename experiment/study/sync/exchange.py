@@ -1,0 +1,97 @@
+"""A sync. Each step is one transaction that can be repeated, so one that is cut off leaves nothing half done."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from experiment.errors import InputError
+from experiment.store import Database, schema
+from experiment.study.continuity import find_breaks
+from experiment.study.design import PROTOCOL_FILE
+from experiment.study.enrolment import id_digest
+from experiment.study.erasure import Wiping, erase_rows, wipe_hub, wipe_station
+from experiment.study.folder import Study
+from experiment.study.sync.merging import merge, new_ids
+from experiment.study.sync.records import Record, read_records, read_rivals
+
+SHARED_TABLES = (schema.protocols, schema.amendments, schema.events, schema.exports)
+
+# Wraps the records to be copied, under a heading, to show progress.
+Tracker = Callable[[list[Record], str], Iterable[Record]]
+
+
+@dataclass(frozen=True)
+class Transfer:
+    participants: set[str]
+    entries: int  # notes, exclusions, amendments and the like
+
+
+def exchange_erasures(study: Study, hub: Database) -> Wiping:
+    """They go first, and also between stations whose protocols no longer fit."""
+    for source, target in ((study.database, hub), (hub, study.database)):
+        markers = {row.enrolment: row.id_digest for row in source.rows(select(schema.erasures))}
+        with target.writing() as connection:
+            erase_rows(connection, markers)
+    wipe_hub(hub)
+    return wipe_station(study)
+
+
+def exchange_data(study: Study, hub: Database, track: Tracker) -> tuple[Transfer, Transfer]:
+    """What was sent, and what was received."""
+    if breaks := find_breaks(study.design, hub):
+        lines = [f"This station's {PROTOCOL_FILE} does not fit the data in {hub.name}:", *breaks]
+        cure = f"No data has been exchanged. Copy {PROTOCOL_FILE} from the station that collected it, and sync again."
+        raise InputError("\n  ".join(lines) + f"\n{cure}")
+    return _copy(study.database, hub, track, "Sending"), _copy(hub, study.database, track, "Receiving")
+
+
+def ids_shared_with_the_erased(study: Study, participants: Iterable[str]) -> list[str]:
+    erased = {row.id_digest for row in study.database.rows(select(schema.erasures))}
+    return sorted(one for one in participants if id_digest(study, one) in erased)
+
+
+def _all_versions(database: Database) -> list[Record]:
+    with database.reading() as connection:
+        return [*read_records(connection, database.rows), *read_rivals(connection, database.rows)]
+
+
+def _copy(source: Database, target: Database, track: Tracker, heading: str) -> Transfer:
+    # Read before the shared tables, so that these are sure to have every protocol that a session refers to.
+    offered = _all_versions(source)
+    entries = _copy_shared_tables(source, target)
+    held = defaultdict(list)
+    for version in _all_versions(target):
+        held[version.enrolment].append(version)
+    news = [one for one in offered if not any(version.covers(one) for version in held[one.enrolment])]
+    for version in track(news, heading) if news else ():
+        with target.writing() as connection:
+            merge(connection, version.participant, [version])
+    _carry_out_settlements(target)
+    return Transfer({version.participant for version in news}, entries)
+
+
+def _copy_shared_tables(source: Database, target: Database) -> int:
+    with source.reading() as connection:
+        offered = {table: connection.execute(select(table)).mappings().all() for table in SHARED_TABLES}
+    copied = 0
+    with target.writing() as connection:
+        erased = set(connection.scalars(select(schema.erasures.c.enrolment)))
+        for table, rows in offered.items():
+            (key,) = table.primary_key
+            held = set(connection.scalars(select(key)))
+            if new := [dict(row) for row in rows if row[key.name] not in held and row.get("enrolment") not in erased]:
+                connection.execute(table.insert(), new)
+                copied += len(new) * (table in (schema.events, schema.amendments))
+    return copied
+
+
+def _carry_out_settlements(database: Database) -> None:
+    people = schema.participants.c
+    with database.reading() as connection:
+        affected = set(connection.scalars(select(schema.rivals.c.participant)))
+        affected.update(connection.scalars(select(people.participant).where(people.enrolment.in_(new_ids(connection)))))
+    for participant in sorted(affected):
+        with database.writing() as connection:
+            merge(connection, participant)

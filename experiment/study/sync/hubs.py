@@ -1,0 +1,47 @@
+"""Opening the hub that a user has named, and making sure that it is this study's."""
+
+import re
+from pathlib import Path
+
+from experiment.errors import InputError
+from experiment.store import Database
+from experiment.study.design import PROTOCOL_FILE
+from experiment.study.folder import DATABASE_FILE, Study
+
+HUB_FILE = "sparlab-hub.sqlite"
+
+
+def is_address(target: str) -> bool:
+    """Also a mistyped one, whose password must not end up in a message or a file's name. 'E:' is a drive."""
+    return bool(re.search(r"^\s*[\w+]{2,}:|://|password\s*=", target, re.IGNORECASE))
+
+
+def open_hub(study: Study, target: str) -> Database:
+    """A hub that is missing or empty becomes this study's."""
+    identity = study.database.identity
+    if is_address(target):
+        from experiment.store.postgres import ServerDatabase  # slow to import
+
+        hub: Database = ServerDatabase(target.strip(), create_as=identity)
+    else:
+        hub = Database(_hub_file(Path(target)), create_as=identity)
+    if (hub.identity.pilot is not None) != study.simulated:
+        theirs, ours = ("people's", "simulated") if study.simulated else ("simulated", "people's")
+        raise InputError(f"{hub.name} holds {theirs} data, which never mixes with {ours} data. Use another hub.")
+    if hub.identity.study != identity.study:
+        raise InputError(
+            f"{hub.name} belongs to a different study. Use another hub; or, if this PC should be a station of "
+            f"that study, copy the whole study folder to it from one of the others."
+        )
+    return hub
+
+
+def _hub_file(path: Path) -> Path:
+    folder = path if path.is_dir() else path.resolve().parent.parent
+    if (folder / PROTOCOL_FILE).exists() and (path.is_dir() or path.resolve() == folder / DATABASE_FILE):
+        raise InputError(f"{path} is a station, not a hub. Name a file or folder that all stations can reach.")
+    if not path.parent.is_dir():
+        raise InputError(
+            f"There is no folder {path.parent}. Plug in the stick or connect the share, or check the path."
+        )
+    return path / HUB_FILE if path.is_dir() else path
