@@ -8,6 +8,7 @@ import pytest
 from desktop import Desktop
 from devices import open_window
 from hypothesis import settings
+from postgres import Server, programs
 from studies import shorten, write_study
 
 from experiment.cli import main
@@ -61,6 +62,14 @@ def character(request):
 def chromium():
     require(shutil.which("chromium"), "chromium is not installed")
     return shutil.which("chromium")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    require(programs(), "the PostgreSQL server is not installed")
+    server = Server()
+    yield server
+    server.close()
 
 
 @dataclass

@@ -79,6 +79,12 @@ def query(folder, sql, *parameters):
         return pd.read_sql(sql, connection, params=parameters)
 
 
+def change(place, sql):
+    path = place / "data" / "study.sqlite" if place.is_dir() else place
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute(sql)
+
+
 class Scripted:
     """Presses seeded keys, gives `point` to every Likert item, and leaves where told to."""
 

@@ -4,7 +4,9 @@ from copy import deepcopy
 
 import pandas as pd
 import pytest
-from studies import Scripted, attend, edit_study
+from studies import Scripted, altered_kai, attend, edit_study, files_holding
+
+from experiment.fight import builtin_character
 
 TRAINING = {"name": "Training", "steps": [{"step": "games", "against": "MctsAi", "questionnaire": "game_experience"}]}
 
@@ -59,3 +61,48 @@ def test_harmless_edits_are_allowed_and_the_codebook_keeps_the_old_wording(sparl
     assert now.startswith("I felt content")
     assert then.startswith("In an earlier version of the protocol: I felt it content")
     assert pd.read_csv(finished / "tables" / "participants.csv").consent.tolist() == ["screen"]
+
+
+def test_a_change_must_be_acknowledged_and_shows_in_the_report(sparlab, finished):
+    def report():
+        sparlab("report", finished)
+        return (finished / "report" / "index.html").read_text(encoding="utf-8")
+
+    def immaterial(protocol):
+        protocol.update(title="Another title")
+        protocol["display"]["fullscreen"] = True
+        del protocol["opponents"]["BEAI"]
+
+    def material(protocol):
+        protocol["opponents"]["eAI"]["scale"] = 45
+        experience(protocol)["items"][1]["reverse"] = True
+        experience(protocol)["items"].append({"id": "tired", "text": "I felt tired"})
+
+    edit_study(finished, immaterial)
+    sparlab("check", finished)
+    assert "nothing to acknowledge" in sparlab("amend", finished, "--reason", "none", code=2).err
+
+    edit_study(finished, material)
+    changes = ["opponents.eAI.scale: 30.0 → 45.0", "items.enjoyable.reverse: False → True", "items.tired: added"]
+    for command in (["check"], ["run", "--new"], ["allocate"]):
+        message = sparlab(command[0], finished, *command[1:], code=2).err
+        assert all(change in message for change in changes)
+    assert "Not acknowledged" in report()
+
+    sparlab("amend", finished, "--reason", "eAI was <too> strong")
+    sparlab("check", finished)
+    page = report()
+    assert all(words in page for words in [*changes, "eAI was &lt;too&gt; strong", "2 of 2 sessions ran under"])
+    assert "Not acknowledged" not in page
+
+
+def test_restoring_undoes_any_edit_and_keeps_the_edited_files(sparlab, folder):
+    builtin_character().save(folder / "mine")
+    edit_study(folder, lambda protocol: protocol["game"].update(character="mine"))
+    attend(folder, "A", Scripted())
+    altered_kai(STAND_A={"length": 30}).save(folder / "mine")
+    assert "game.character" in sparlab("check", folder, code=2).err
+    (folder / "protocol.yaml").write_text("broken: [", encoding="utf-8")
+    sparlab("amend", folder, "--restore")
+    sparlab("check", folder)
+    assert len(files_holding(folder, "broken: [") + files_holding(folder, "STAND_A,30")) == 2

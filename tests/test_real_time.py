@@ -7,13 +7,16 @@ from random import Random
 
 import pygame
 import pytest
-from devices import Gamepad, key
+from devices import Gamepad, feed, key
 
 from experiment.fight import P2, Key, Setup, builtin_character
 from experiment.opponents import BUILT_IN, new_player
 from experiment.screen.fighting import play_bout
+from experiment.screen.notices import wait_for_saving
 from experiment.screen.pacing import Pacer
 from experiment.session.bout import Billing, Bout
+from experiment.session.participant import Left
+from experiment.store import Database, Identity, Writer, schema
 
 
 class Clock:
@@ -123,3 +126,23 @@ print(before, compiled())
 def test_nothing_is_compiled_once_the_game_has_been_prepared():
     before, after = subprocess.check_output([sys.executable, "-c", NOTHING_LEFT_TO_COMPILE], text=True).split()
     assert int(before) == int(after) > 0
+
+
+def test_leaving_while_saving_fails_waits_until_nothing_is_lost(window, tmp_path, pages_settle_at_once, capsys):
+    database, room, seen = Database(tmp_path / "study.sqlite", create_as=Identity()), {"pages": 1}, []
+
+    def save(connection):
+        connection.exec_driver_sql(f"PRAGMA max_page_count = {room['pages']}")
+        connection.execute(schema.study.update().values(created_at="x" * 100_000))
+
+    def make_room():
+        seen.append(window.screen_name)
+        room["pages"] = 1000
+        assert writer.wait(30)
+
+    with Writer(database) as writer:
+        writer.submit(save)
+        with pytest.raises(Left):
+            wait_for_saving(feed(window, pygame.Event(pygame.QUIT), "LEFT", "RETURN", "RETURN", make_room), writer)
+    assert seen == ["Waiting to save"]
+    assert "Make room on its disk" in capsys.readouterr().err

@@ -1,11 +1,8 @@
 """Playing stored rounds back."""
 
-import sqlite3
-from contextlib import closing
-
 import pygame
 import pytest
-from studies import Scripted, attend, edit_study, query
+from studies import Scripted, attend, change, edit_study, query
 
 from experiment.screen.inputs import Press
 from experiment.screen.replaying import Viewer
@@ -23,11 +20,6 @@ def played(folder):
         attend(folder, "007", Scripted(leave_at=leave_at))
     edit_study(folder, lambda protocol: protocol["game"].update(max_hp=50))
     return folder
-
-
-def change(folder, sql):
-    with closing(sqlite3.connect(folder / "data" / "study.sqlite")) as connection, connection:
-        connection.execute(sql)
 
 
 def test_every_stored_round_replays_under_the_rules_that_it_was_played_with(sparlab, played):

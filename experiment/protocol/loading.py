@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -60,6 +61,8 @@ def parse_protocol(text: str, source: str | Path = "protocol.yaml", more_checks:
     return protocol
 
 
+# The slow part of opening a study, and a command may do that several times.
+@lru_cache(maxsize=16)
 def _parse_yaml(text: str, source: str | Path) -> Any:
     try:
         _check_size(text, source)

@@ -2,7 +2,7 @@
 
 import sqlite3
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -145,7 +145,7 @@ class Database:
                 connection.execute(schema.study.insert(), row | seeded)
 
     @contextmanager
-    def _transaction(self, opening: tuple[str, ...] | list[str]) -> Iterator[Connection]:
+    def _transaction(self, opening: Sequence[str]) -> Iterator[Connection]:
         try:
             with self._engine.begin() as connection:
                 for statement in opening:

@@ -1,11 +1,11 @@
 """A hub on a PostgreSQL server. No message from here shows the password."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import psycopg
 from sqlalchemy import URL, Connection, NullPool, create_engine, make_url
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from experiment.store import schema
 from experiment.store.database import Database, Identity, StoreError
@@ -45,12 +45,15 @@ class ServerDatabase(Database):
         self._open(str(shown), create_engine(url, connect_args=options, poolclass=NullPool), create_as)
 
     def compact(self) -> None:
-        # psycopg opens a transaction by itself, and VACUUM cannot run in one.
-        with self._transaction(["COMMIT", f"VACUUM FULL {', '.join(schema.metadata.tables)}"]):
-            pass
+        try:
+            with self._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+                # ANALYZE, because the planner's statistics quote common values.
+                connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {', '.join(schema.metadata.tables)}")
+        except DBAPIError as error:
+            raise self._explain(error.orig) from None
 
     @contextmanager
-    def _transaction(self, opening: tuple[str, ...] | list[str]) -> Iterator[Connection]:
+    def _transaction(self, opening: Sequence[str]) -> Iterator[Connection]:
         try:
             with super()._transaction(opening) as connection:
                 yield connection

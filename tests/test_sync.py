@@ -1,0 +1,345 @@
+"""Stations, and a hub that is a file or a real PostgreSQL server."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import count
+from random import Random
+
+import psycopg
+import pytest
+from postgres import PASSWORD
+from sqlalchemy import Engine, event
+from studies import Scripted, attend, brief, change, contents, copy_of, edit_study, files_holding, query, write_study
+
+from experiment.errors import InputError
+from experiment.store.backups import back_up
+from experiment.study.folder import open_study
+from experiment.study.roll import roll_of
+from experiment.study.sync import conflicts, exchange
+from experiment.study.sync.hubs import open_hub
+
+IN_GAME_1, IN_GAME_2 = (5, 1, 50), (7, 1, 50)
+on_both_hubs = pytest.mark.parametrize("hub", ["file", "postgres"], indirect=True)
+
+
+@pytest.fixture
+def hub(request, tmp_path):
+    if getattr(request, "param", "file") == "postgres":
+        return request.getfixturevalue("postgres").new_database()
+    (tmp_path / "USB メモリ").mkdir()
+    return tmp_path / "USB メモリ" / "hub.sqlite"
+
+
+@pytest.fixture
+def a(folder):
+    edit_study(folder, brief)
+    return folder
+
+
+@pytest.fixture
+def b(a):
+    return copy_of(a, "station B")
+
+
+def sync(hub, *stations):
+    for station in stations:
+        study = open_study(station)
+        opened = open_hub(study, str(hub))
+        exchange.exchange_erasures(study, opened)
+        exchange.exchange_data(study, opened, lambda records, heading: records)
+
+
+def everything(folder):
+    names = ("participants", "sessions", "sittings", "steps", "consents", "answers", "events", "amendments")
+    tables = {name: query(folder, f"SELECT * FROM {name}") for name in names}
+    tables["allocations"] = query(folder, "SELECT participant, opponents FROM allocations")
+    frames = query(folder, "SELECT *, frames.opponent_hp AS hp FROM rounds JOIN frames USING (round_id)")
+    tables["frames"] = frames.drop(columns="round_id")
+    return {name: sorted(table.to_csv(index=False).splitlines()) for name, table in tables.items()}
+
+
+def disputed(folder):
+    return [person.participant for person in roll_of(open_study(folder)) if person.in_conflict]
+
+
+@on_both_hubs
+def test_a_study_moves_between_stations(sparlab, a, b, hub):
+    attend(a, "007", Scripted(1))
+    attend(a, "moves", Scripted(2, leave_at=IN_GAME_2))
+    attend(b, "7", Scripted(3))
+    sparlab("note", b, "7", "左利き; DROP TABLE notes --")
+    assert "Made a new hub" in sparlab("sync", a, hub).out
+    assert "Received: new data of 2 participants" in sparlab("sync", b, hub).out
+    attend(b, "moves", Scripted(2))
+    sync(hub, b, a)
+    assert "Allocated now: 3" in sparlab("allocate", a).out
+    sync(hub, a, b)
+    for station, name in ((b, "007"), (a, "7"), (a, "moves")):
+        attend(station, name, Scripted(4))
+    sync(hub, a, b, a)
+    assert everything(a) == everything(b)
+    assert sparlab("status", a).out.count("finished") == 3
+    assert query(a, "SELECT count(*) AS n FROM rounds WHERE status = 'complete' AND game > 0").n[0] == 18
+    assert "DIFFERS" not in sparlab("replay", b, "moves", "--check").out
+
+    before = contents(a / "data")
+    assert sparlab("sync", a, hub).out.count("new data of 0 participants, and 0 notes") == 2
+    assert contents(a / "data") == before
+
+
+@on_both_hubs
+def test_an_erasure_reaches_everywhere_and_is_never_undone(sparlab, a, b, hub, request, tmp_path):
+    attend(a, "Hanako", Scripted())
+    sparlab("allocate", a)
+    sync(hub, a, b)
+    stale = copy_of(b, "old copy")
+    attend(b, "Hanako", Scripted())
+    sparlab("note", b, "Hanako", "Hanako was late")
+    sparlab("export", b, "--out", tmp_path / "tables")
+    back_up(open_study(b).database)
+
+    sparlab("withdraw", a, "Hanako", "--erase", "--yes")
+    sync(hub, b, a)
+    assert str(tmp_path / "tables") in sparlab("sync", b, hub).out
+    sync(hub, stale, a)
+    hub_files = request.getfixturevalue("postgres").table_files(hub) if isinstance(hub, str) else hub.parent
+    for place in (a, b, stale, hub_files):
+        assert not files_holding(place, "Hanako")
+    assert query(stale, "SELECT * FROM frames").empty
+    assert str(tmp_path / "tables") in sparlab("withdraw", a, "Hanako", "--erase").out
+
+
+@on_both_hubs
+def test_a_session_run_on_two_stations_is_reported_and_settled(sparlab, a, b, hub):
+    attend(a, "007", Scripted(leave_at=IN_GAME_1))
+    sync(hub, a, b)
+    attend(a, "007", Scripted(1, point=1))
+    attend(b, "007", Scripted(2, point=5))
+    attend(b, "other", Scripted())
+    own_a, own_b = (everything(station)["frames"] for station in (a, b))
+    sync(hub, a)
+    assert "007: Day 1 was run on two stations" in sparlab("sync", b, hub, code=1).out
+    sparlab("sync", a, hub, code=1)
+    assert set(own_a) < set(everything(a)["frames"])
+    assert everything(b)["frames"] == own_b
+    for command in (["run", a, "007"], ["allocate", a]):
+        assert "sparlab settle" in sparlab(*command, code=2).err
+    assert "(station B); finished; rounds: 3" in sparlab("settle", a).out
+
+    assert "still open: 1" in sparlab("settle", a, "--all", "--keep", 2).out
+    sparlab("settle", a, "007", "--keep", 2)
+    sync(hub, a, b)
+    assert everything(a) == everything(b)
+    assert (everything(a)["frames"], disputed(a), disputed(b)) == (own_b, [], [])
+    sparlab("settle", b, "007", "--keep", 2)
+    sync(hub, b, a)
+    assert set(own_a) < set(everything(b)["frames"]) == set(everything(a)["frames"])
+
+
+def test_two_allocations_conflict_only_where_they_differ(sparlab, a, b, hub):
+    for seed, name in enumerate("ABCD"):
+        attend(a, name, Scripted(seed))
+    sync(hub, a, b)
+    for station in (a, b):
+        sparlab("allocate", station)
+    change(b, "UPDATE allocations SET order_group = 1, opponents = 'eAI, TPOSAS, BEAI'")
+    orders = everything(a)["allocations"]
+    differing = query(a, "SELECT participant FROM allocations WHERE order_group > 1 ORDER BY 1").participant.tolist()
+    attend(b, differing[0], Scripted())
+    sync(hub, a, b, a)
+    assert disputed(a) == disputed(b) == differing
+    assert everything(a)["allocations"] == orders
+    assert "BEAI" not in sparlab("settle", a).out
+
+    sparlab("settle", a, "--all", "--keep", 1)
+    assert disputed(a) == differing[:1]  # who has played under the other order
+    sparlab("settle", a, differing[0], "--keep", 2)
+    sync(hub, a, b)
+    assert everything(a) == everything(b)
+    assert len(set(orders) - set(everything(b)["allocations"])) == 1
+
+
+def test_opposite_settlements_and_later_play_open_a_conflict_again(sparlab, a, b, hub):
+    attend(a, "X", Scripted(1, leave_at=IN_GAME_1))
+    attend(b, "X", Scripted(2, leave_at=IN_GAME_1))
+    sync(hub, a, b, a)
+    sparlab("note", a, "X", "a note changes nothing")
+    for station in (a, b):
+        sparlab("settle", station, "X", "--keep", 1)
+    sync(hub, a, b, a)
+    assert disputed(a) == disputed(b) == ["X"]
+
+    sparlab("settle", b, "X", "--keep", 1)
+    sync(hub, b, a)
+    sparlab("settle", a, "X", "--keep", 2)
+    attend(b, "X", Scripted(2))
+    sync(hub, a, b, a)
+    assert disputed(a) == disputed(b) == ["X"]
+    assert query(b, "SELECT finished_at FROM sessions").finished_at.notna().all()
+
+
+def test_two_people_with_one_id_are_told_apart(sparlab, a, b, hub):
+    attend(a, "p1", Scripted(1, values={"age": "21"}))
+    attend(b, "P1", Scripted(2, values={"age": "52"}, leave_at=IN_GAME_1))
+    sparlab("note", b, "P1", "the older one")
+    sync(hub, b, a)
+    assert "may be two people" in sparlab("withdraw", a, "p1", "--erase", "--yes", code=2).err
+    sparlab("settle", a, "p1", "--split", 2, "--as", "P2")
+    attend(b, "P1", Scripted(2))
+    sync(hub, a, b, a)
+    assert everything(a) == everything(b)
+    assert dict(query(b, "SELECT participant, value FROM answers WHERE item = 'age'").to_numpy()) == {
+        "p1": "21",
+        "P2": "52",
+    }
+    assert sparlab("status", a).out.count("1 of 2") == 2
+    assert "older" in sparlab("status", a, "P2").out
+    assert "older" not in sparlab("status", a, "p1").out
+
+
+def test_an_erasure_spares_someone_else_with_the_same_id_and_says_so(sparlab, a, b, hub):
+    for station in (a, b):
+        attend(station, "007", Scripted())
+    sparlab("withdraw", a, "007", "--erase", "--yes")
+    sync(hub, b)
+    assert "had enrolled that ID too" in sparlab("sync", a, hub).out
+    sparlab("withdraw", a, "007", "--erase", "--yes")
+    sync(hub, a, b)
+    assert query(b, "SELECT * FROM participants").empty
+
+
+def test_a_withdrawal_outlasts_a_reinstatement_that_did_not_know_of_it(sparlab, a, b, hub):
+    attend(a, "X", Scripted())
+    sparlab("exclude", a, "X", "--reason", "late")
+    attend(b, "Y", Scripted(agrees=False))
+    sync(hub, a, b)
+    sparlab("withdraw", b, "X")
+    sparlab("reinstate", a, "X")
+    sync(hub, b, a, b, a)
+    assert "nothing: withdrawn" in sparlab("status", a).out
+    assert len(query(a, "SELECT * FROM erasures WHERE id_digest IS NULL")) == 1
+
+
+@on_both_hubs
+def test_a_sync_that_is_cut_off_anywhere_is_completed_by_the_next(a, b, hub):
+    attend(a, "A", Scripted(1))
+    attend(b, "B", Scripted(2))
+    expected = {name: sorted({*rows, *everything(b)[name]}) for name, rows in everything(a).items()}
+    random, statements = Random(1), count()
+
+    def cut(*_):
+        if next(statements) == limit:
+            raise KeyboardInterrupt
+
+    event.listen(Engine, "before_cursor_execute", cut)
+    try:
+        for attempt in range(16):
+            statements, limit = count(), random.randrange(30 + 12 * attempt)
+            with suppress(KeyboardInterrupt):
+                sync(hub, (a, b)[attempt % 2])
+    finally:
+        event.remove(Engine, "before_cursor_execute", cut)
+    with ThreadPoolExecutor() as stations:
+        list(stations.map(sync, [hub, hub], [a, b]))
+    sync(hub, a, b)
+    assert everything(a) == everything(b) == expected
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_whatever_three_stations_do_they_end_up_alike_with_every_sitting_kept(a, b, hub, seed):
+    random, stations, sittings = Random(seed), [a, b, copy_of(a, "station C")], set()
+    for turn in range(14):
+        station = random.choice(stations)
+        with suppress(InputError):
+            attend(station, random.choice("XY"), Scripted(turn, leave_at=random.choice([IN_GAME_1, IN_GAME_2])))
+        sittings |= set(query(station, "SELECT recorded_at FROM sittings").recorded_at)
+        sync(hub, *random.sample(stations, random.randrange(2)))
+    sync(hub, *stations, *stations)
+    study = open_study(a)
+    assert disputed(a) == disputed(b) != []
+    for person in roll_of(study):
+        if person.in_conflict:
+            conflicts.keep_version(study, person, 2)
+    sync(hub, *stations)
+    assert everything(a) == everything(b) == everything(stations[2])
+    assert all(files_holding(station / "data", moment) for station in stations for moment in sittings)
+
+
+def test_a_design_amended_on_one_station_must_be_taken_over_by_the_other(sparlab, a, b, hub):
+    attend(a, "A", Scripted())
+    edit_study(a, lambda protocol: protocol["game"].update(max_hp=300))
+    sparlab("amend", a, "--reason", "Rounds never ended")
+    sync(hub, a)
+    assert "protocol differs" in sparlab("sync", b, hub).out
+    assert "game.max_hp: 300 → 400" in sparlab("run", b, "--new", code=2).err
+    sparlab("amend", b, "--restore")
+    assert (b / "protocol.yaml").read_bytes() == (a / "protocol.yaml").read_bytes()
+    sparlab("check", b)
+
+
+def test_data_that_would_mean_something_else_is_not_exchanged(sparlab, a, b, hub):
+    edit_study(b, lambda protocol: protocol["questionnaires"]["game_experience"]["scale"].append("Utterly"))
+    for station, name in ((a, "A"), (b, "B")):
+        attend(station, name, Scripted())
+    sync(hub, a)
+    before = contents(hub.parent)
+    assert "scale of 5 points" in sparlab("sync", b, hub, code=2).err
+    assert contents(hub.parent) == before
+
+
+@on_both_hubs
+def test_another_study_or_simulated_data_is_refused(sparlab, a, hub, tmp_path):
+    other = write_study(tmp_path / "other", brief)
+    attend(other, "A", Scripted())
+    sparlab("simulate", a, "--out", tmp_path / "pilot", "--participants", 1)
+    sync(hub, a)
+    assert "different study" in sparlab("sync", other, hub, code=2).err
+    assert "never mixes" in sparlab("sync", tmp_path / "pilot", hub, code=2).err
+    sync(hub, a)
+    assert query(a, "SELECT * FROM participants").empty
+
+
+def test_what_is_no_hub_is_refused_untouched(sparlab, a, b, hub, tmp_path):
+    (tmp_path / "notes.txt").write_text("Not a database. " * 100, encoding="utf-8")
+    sync(hub.parent, a)
+    (newer,) = hub.parent.iterdir()
+    change(newer, "UPDATE alembic_version SET version_num = 'future'")
+    before = {path: data for path, data in contents(tmp_path).items() if data}
+    for target, message in (
+        (tmp_path / "notes.txt", "not a database"),
+        (tmp_path / "unplugged" / "hub.sqlite", "Plug in the stick"),
+        (b, "is a station"),
+        (a / "data" / "study.sqlite", "is a station"),
+        (newer, "newer sparlab"),
+    ):
+        assert message in sparlab("sync", a, target, code=2).err
+    assert {path: data for path, data in contents(tmp_path).items() if data} == before
+
+
+def test_a_password_is_never_printed_or_stored(sparlab, a, postgres, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    attend(a, "A", Scripted())
+    good, occupied = postgres.new_database(), postgres.new_database()
+    with psycopg.connect(occupied) as connection:
+        connection.execute("CREATE TABLE recipes (name text)")
+    bare = good.replace(f":{PASSWORD}", "")
+    results = [
+        sparlab("sync", a, one) for one in (good, f"{bare}?password={PASSWORD}", good.replace("postgresql", "postgres"))
+    ]
+    for bad, message in (
+        (good.replace(PASSWORD, f"{PASSWORD}-wrong"), "authentication failed"),
+        (f"{good}_missing", "does not exist"),
+        (occupied, "not a sparlab database"),
+        (good.replace(PASSWORD, f"p@{PASSWORD}"), "cannot be read"),
+        (good.replace("://", ":/"), "cannot be read"),
+        (good.replace("postgresql", "mysql"), "cannot be read"),
+        (good.replace("@127.0.0.1", ""), "cannot be read"),
+        (f"host=127.0.0.1 password={PASSWORD}", "cannot be read"),
+    ):
+        results.append(sparlab("sync", a, bad, code=2))
+        assert message in results[-1].err
+    results.append(sparlab("sync", good, a, code=2))
+    monkeypatch.setenv("PGPASSWORD", PASSWORD)
+    sparlab("sync", a, bare)
+    assert "s3cret" not in repr([results, list(tmp_path.rglob("*"))])
+    assert not files_holding(tmp_path, "s3cret")
