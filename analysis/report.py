@@ -17,6 +17,8 @@ from analysis.findings import EVERYONE, Findings, MeasureFindings, Summary, anal
 from analysis.inputs import Plan, StudyData
 from analysis.resampling import RESAMPLES
 
+# All that a report consists of. An erasure removes these.
+REPORT_FILES = PAGE, RESULTS = "index.html", "results.csv"
 RESULT_COLUMNS = [
     *(
         "group",
@@ -41,9 +43,9 @@ def write_report(plan: Plan, data: StudyData, folder: Path) -> Path:
     results = pd.DataFrame(_result_rows(plan, findings), columns=RESULT_COLUMNS).astype({"df": "Int64"})
     folder.mkdir(parents=True, exist_ok=True)
     # The table goes first: a spreadsheet may have it locked, and the two must not disagree.
-    write_csv(results.assign(simulated=data.simulated), folder / "results.csv")
-    (folder / "index.html").write_text(page, encoding="utf-8")
-    return folder / "index.html"
+    write_csv(results.assign(simulated=data.simulated), folder / RESULTS)
+    (folder / PAGE).write_text(page, encoding="utf-8")
+    return folder / PAGE
 
 
 def _render(plan: Plan, data: StudyData, findings: Findings) -> str:

@@ -3,6 +3,8 @@
 import pygame
 import pytest
 from devices import Gamepad, StillWaiting, click, feed, key, open_window
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from experiment.protocol import bundled_protocol_text, parse_protocol
 from experiment.screen.forms import form
@@ -122,6 +124,12 @@ def test_text_is_drawn_anew_for_a_larger_screen_and_not_stretched(headless):
     (ink, blur), (ink_at_4k, blur_at_4k) = ink_and_blur((1280, 720)), ink_and_blur((3840, 2160))
     assert ink_at_4k == pytest.approx(9 * ink, rel=0.1)
     assert blur_at_4k < blur / 2
+
+
+@given(st.text(st.characters(categories=["Cc", "Cf", "Mn", "Zs", "Lo", "So"]), max_size=4))
+@example("漢\u200b葛\U000e0100\x00")
+def test_whatever_is_typed_can_be_drawn(text):
+    assert Lettering().render(f"{text}x", 20, (0, 0, 0), False).width > 0
 
 
 @pytest.mark.parametrize("text", ["Some words to wrap. " * 20, "これは、「ちょっと」長い文章です。" * 20, "x" * 300])

@@ -155,6 +155,7 @@ def test_keys_go_by_place_on_a_german_keyboard_in_full_screen_and_replay_in_the_
             {"step": "games", "against": "idle", "questionnaire": "game_experience"}
         ]
         shorten(protocol, rounds=1, round_seconds=3)
+        protocol["questionnaires"]["game_experience"]["items"].append({"id": "why", "type": "text", "text": "Why?"})
 
     edit_study(folder, edit)
     desktop.use_layout("de")
@@ -168,10 +169,14 @@ def test_keys_go_by_place_on_a_german_keyboard_in_full_screen_and_replay_in_the_
         time.sleep(0.1)
     desktop.read(QUESTIONS)
     desktop.click(1575, 210)
-    desktop.press("Tab", *"11111", "Return")
+    desktop.press("Tab", *"11111")
+    time.sleep(0.3)
+    desktop.xdotool("type", "--delay", 100, "zäh 12x")
+    desktop.press("BackSpace", "Tab", "Return")
     desktop.finish()
     assert pressed_in(folder, 1, 1) == [16, 1, 2]
     assert query(folder, "SELECT value FROM answers WHERE item = 'content'").value.tolist() == ["5"]
+    assert query(folder, "SELECT value FROM answers WHERE item = 'why'").value.tolist() == ["zäh 12"]
 
     desktop.start("replay", folder, "007")
     desktop.wait_for("007, Session 1, game 1, round 1")

@@ -19,6 +19,9 @@ from experiment.screen.theme import Colour
 
 _MEASURING_SIZE = 200
 
+# They come along with pasted text or from input methods, and have no shape: joiners, soft hyphens, variant selectors.
+_UNSEEN = re.compile("[\x00\xad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
+
 # A line may break after a space or a Japanese or Chinese character, except next to these.
 _NEVER_LAST = "「『（［｛〔〈《【“‘(\\["
 _NEVER_FIRST = (
@@ -60,7 +63,7 @@ class Lettering:
 
     def missing_from(self, text: str) -> list[str]:
         """A study that names a font must look the same on every station, so it cannot count on the PC's."""
-        characters = [one for one in dict.fromkeys(text) if not one.isspace()]
+        characters = [one for one in dict.fromkeys(_UNSEEN.sub("", text)) if not one.isspace()]
         usable = self._own if self._chosen else self._borrowed
         return [one for one in characters if self._typeface_with(one) not in (*self._own, *usable)]
 
@@ -90,12 +93,13 @@ class Lettering:
         return found
 
     def _runs(self, text: str, pixels: int, bold: bool) -> list[tuple[pygame.font.Font, str]]:
-        runs = [
-            (face, "".join(run)) for face, run in groupby(text, lambda one: self._typeface_with(one) or self._own[0])
-        ]
-        return [
-            (self._font(face.bold if bold else face.regular, pixels), run) for face, run in runs or [(self._own[0], "")]
-        ]
+        def font(typeface: Typeface | None) -> pygame.font.Font:
+            typeface = typeface or self._own[0]
+            return self._font(typeface.bold if bold else typeface.regular, pixels)
+
+        runs = [(font(face), "".join(run)) for face, run in groupby(_UNSEEN.sub("", text), self._typeface_with)]
+        # pygame refuses to draw what has no width.
+        return [(one, run) for one, run in runs if one.size(run)[0]] or [(font(None), "")]
 
     def _width(self, text: str, size: float, bold: bool) -> float:
         return sum(font.size(run)[0] for font, run in self._runs(text, _MEASURING_SIZE, bold)) * size / _MEASURING_SIZE

@@ -10,7 +10,9 @@ from pygame import FRect
 
 from experiment.fight import FRAMES_PER_SECOND
 from experiment.protocol.controls import GAME_KEYS
+from experiment.protocol.questionnaires import Item, Questionnaire
 from experiment.screen import keycaps, theme
+from experiment.screen.forms.form import ask_questionnaire
 from experiment.screen.sheet import Sheet
 from experiment.screen.sounds import Sound
 from experiment.screen.timing import heaviest_opponent, timed_round
@@ -47,6 +49,9 @@ def check_station(window: Window, study: Study) -> Iterator[Finding]:
         yield Finding("Gamepad", None, "none is connected" if study.protocol.controls.allow_gamepad else "not allowed")
     else:
         yield _try_controls(window, on_gamepad=True)
+    items = (item for questionnaire in study.protocol.questionnaires.values() for item in questionnaire.items)
+    if any(item.type == "text" for item in items):
+        yield _try_typing(window) if attended else Finding("Typing", None, "nobody was at the keyboard")
     yield _try_sound(window, wanted=study.protocol.display.sound, attended=attended)
     with scratch_study(study.design, within=study.folder) as (scratch, person):
         name = heaviest_opponent(study.design)
@@ -91,6 +96,14 @@ def _draw_trial(window: Window, trial: tuple[str, ...], box: FRect, worked: bool
         window.canvas.write("works", 20, theme.ENERGY, bold=True, midright=(box.right - 20, box.centery))
 
 
+def _try_typing(window: Window) -> Finding:
+    words = Item(id="words", type="text", text="Type a few words in your participants' language.", required=False)
+    verdict = Item(id="verdict", type="choice", text="Did that work?", options=["Yes", "No"])
+    if ask_questionnaire(window, Questionnaire(title="Typing check", items=[words, verdict]))[-1].value == "Yes":
+        return Finding("Typing", True, "works")
+    return Finding("Typing", False, "set up an input method. On Linux it must be Fcitx 5, not IBus")
+
+
 def _try_sound(window: Window, *, wanted: bool, attended: bool) -> Finding:
     if not wanted:
         return Finding("Sound", None, "the protocol turns it off")
@@ -103,7 +116,7 @@ def _try_sound(window: Window, *, wanted: bool, attended: bool) -> Finding:
             played += 1
         with sheet.drawing(window.texts.consent_hint, ready=True) as (left, top):
             window.canvas.write(
-                "A gong sounds once a second. Set the volume for participants.", 22, topleft=(left, top)
+                "A sound plays once a second. Set the volume for participants.", 22, topleft=(left, top)
             )
         for press in sheet.presses():
             if (heard := sheet.buttons.chosen_by(press)) is not None:

@@ -9,11 +9,9 @@ from experiment.errors import InputError
 from experiment.store import Database, schema
 from experiment.store.backups import drop_backups_of
 from experiment.study.enrolment import id_digest
-from experiment.study.folder import REPORT_FOLDER, Study
+from experiment.study.folder import Study
 from experiment.study.locks import claim
 from experiment.study.roll import Enrolled
-
-REPORT_FILES = ("index.html", "results.csv")
 
 
 @dataclass(frozen=True)
@@ -70,20 +68,16 @@ def wipe_hub(hub: Database) -> None:
 
 def wipe_station(study: Study) -> Wiping:
     """Finish the erasures made so far. If this is cut off, the next call does it all again."""
-    database, report = study.database, study.folder / REPORT_FOLDER
+    database = study.database
     if not (unwiped := _unwiped(database)):
         return Wiping(0, [])
-    people = set(filter(None, unwiped.values()))
-    stale = [report / name for name in REPORT_FILES if people and (report / name).exists()]
-    for path in stale:
-        path.unlink()
+    if people := set(filter(None, unwiped.values())):
+        from experiment.study.reporting import replace_report  # slow to import
+
+        replace_report(study)
     database.compact()
     drop_backups_of(database, unwiped)
     _mark_wiped(database, unwiped)
-    if stale:
-        from experiment.study.reporting import report_study  # slow to import
-
-        report_study(study)
     return Wiping(len(people), exports_holding(study, [key for key, digest in unwiped.items() if digest]))
 
 

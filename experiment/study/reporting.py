@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from analysis.inputs import Amendment
-from analysis.report import write_report
+from analysis.report import REPORT_FILES, write_report
 from experiment.study.amendments import unacknowledged_changes
 from experiment.study.differences import differences
 from experiment.study.folder import REPORT_FOLDER, Study
@@ -25,6 +25,14 @@ def report_study(study: Study) -> Path:
         amendments=list(_amendments(study, stored)),
     )
     return write_report(analysis_plan(study.protocol), data, study.folder / REPORT_FOLDER)
+
+
+def replace_report(study: Study) -> None:
+    """If there is one. The old one goes even if no new one can be made."""
+    if stale := [path for name in REPORT_FILES if (path := study.folder / REPORT_FOLDER / name).exists()]:
+        for path in stale:
+            path.unlink()
+        report_study(study)
 
 
 def _counts(study: Study, stored: Stored) -> dict[str, int]:
