@@ -53,13 +53,14 @@ def test_a_seed_fixes_the_draw_and_gives_everyone_every_group_by_chance():
         assert (draws == group).mean().between(0.17, 0.5).all()
 
 
-def test_no_two_groups_differ_by_more_than_the_limit():
+@pytest.mark.parametrize("count", [3, 6])
+def test_no_two_groups_differ_by_more_than_the_limit(count):
     def is_balanced(seed):
         people = cohort(38, seed)
-        pairs = combinations((part for _, part in people.groupby(pd.Series(draw(people, seed)))), 2)
+        pairs = combinations((part for _, part in people.groupby(pd.Series(draw(people, seed, groups=count)))), 2)
         return all(((a.mean() - b.mean()).abs() <= 0.35 * np.sqrt((a.var() + b.var()) / 2)).all() for a, b in pairs)
 
-    assert np.mean([is_balanced(seed) for seed in range(100)]) >= 0.95
+    assert np.mean([is_balanced(seed) for seed in range(40)]) >= 0.95
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -20,7 +20,8 @@ from experiment.study.tables import read_stored, study_data
 
 # In the cohort's SD. It leaves room to stay under 0.35 in any two groups' pooled SD as well.
 ACCEPTABLE_DIFFERENCE_SD = 0.25
-MAX_DRAWS = 2000
+MAX_DRAWS = 300
+SWAPS_A_DRAW = 10
 
 
 def allocate(study: Study, only: Collection[str] = ()) -> list[str]:
@@ -67,17 +68,39 @@ def draw_groups(
     levels = skill_groups(skill, min(level_count, len(set(tie_classes(skill))))).labels
     standardised = ((ranked - ranked.mean()) / ranked.std()).fillna(0).to_numpy()
     by_rank = [placed.get(person) for person in people]
-    best, best_difference = [], np.inf
     # A few newcomers can be placed in only so many ways.
-    for _ in range(min(MAX_DRAWS, 10 * group_count ** by_rank.count(None))):
+    draws = min(MAX_DRAWS, 10 * group_count ** by_rank.count(None))
+    best, best_difference = [], np.inf
+    for _ in range(draws):
         groups = _draw_in_blocks(by_rank, levels, group_count, random)
-        means = [standardised[np.equal(groups, group)].mean(axis=0) for group in set(groups)]
-        difference = np.ptp(means, axis=0).max()
-        if difference < best_difference - 1e-9:
+        if (difference := _largest_difference(standardised, groups)) < best_difference - 1e-9:
             best, best_difference = groups, difference
         if difference <= ACCEPTABLE_DIFFERENCE_SD:
             break
+    # With many small groups, chance alone rarely gets there.
+    newcomers = [rank for rank, group in enumerate(by_rank) if group is None]
+    for _ in range(SWAPS_A_DRAW * draws * (len(newcomers) > 1)):
+        if best_difference <= ACCEPTABLE_DIFFERENCE_SD:
+            break
+        groups, (one, other) = best.copy(), random.sample(newcomers, 2)
+        groups[one], groups[other] = groups[other], groups[one]
+        if levels[one] == levels[other] and _unevenness(standardised, groups) < _unevenness(standardised, best) - 1e-9:
+            best, best_difference = groups, _largest_difference(standardised, groups)
     return {person: group for person, group in zip(people, best, strict=True) if person not in placed}
+
+
+def _group_means(standardised: np.ndarray, groups: list[int]) -> np.ndarray:
+    members = np.equal.outer(np.unique(groups), groups)
+    means: np.ndarray = members @ standardised / members.sum(axis=1, keepdims=True)
+    return means
+
+
+def _largest_difference(standardised: np.ndarray, groups: list[int]) -> float:
+    return float(np.ptp(_group_means(standardised, groups), axis=0).max())
+
+
+def _unevenness(standardised: np.ndarray, groups: list[int]) -> float:
+    return float(np.square(_group_means(standardised, groups)).sum())
 
 
 def _draw_in_blocks(by_rank: list[int | None], levels: list[int], group_count: int, random: Random) -> list[int]:

@@ -1,4 +1,4 @@
-"""The IDs that sparlab issues, such as P-7KCM-XD4R. No spreadsheet takes one for a number, a date or a formula."""
+"""The IDs that sparlab issues, such as P-JNX3-TH49. No spreadsheet takes one for a number, a date or a formula."""
 
 import re
 import unicodedata
