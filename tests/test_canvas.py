@@ -61,6 +61,15 @@ def test_shapes_have_their_area_at_any_scale(size, draw, area):
     assert coverage(canvas).sum() / canvas.scale**2 == pytest.approx(area, rel=0.015)
 
 
+@pytest.mark.parametrize("letter", ["i", "W", "—"])
+def test_a_paragraph_stays_within_its_width_in_a_window_of_any_size(letter):
+    paragraph = LETTERING.paragraph(letter * 400, 20, 1000)
+    for width in range(640, 1400, 47):
+        canvas = blank((width, width))
+        canvas.write_lines(paragraph, 100, 100)
+        assert np.flatnonzero(coverage(canvas).any(axis=1)).max() <= 1100 * canvas.scale + 1
+
+
 FAR_POINTS = st.builds(complex, *[st.sampled_from([-1e6, -30, 0, 400, 400.01, 719.9, 1280, 1e6])] * 2)
 
 

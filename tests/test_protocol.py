@@ -114,6 +114,12 @@ def test_words_that_old_yaml_took_for_booleans_stay_words():
         ("  max_hp: 400", "\tmax_hp: 400", "Indent with ordinary spaces"),
         ("  max_hp: 400", "  rounds: 4", "duplicate key"),
         ("title: How to play", "title: How: to play", "put quotes around"),
+        ("  max_hp: 400", "\u3000max_hp: 400", "a full-width space"),
+        ("        seconds: 300", "\u3000\u3000\u3000\u3000seconds: 300", "a full-width space"),
+        ("round_seconds: 60", "round_seconds：60", "the full-width '：'"),
+        ("round_seconds: 60", "round_seconds:\xa060", "a no-break space"),
+        ("rounds: 3", "rounds: ３", "half-width digits"),
+        ("type: number, text", "type: choice, options: [左、右], text", "'options'. This line has the full-width '、'"),
     ],
 )
 def test_a_mistake_is_reported_with_its_line_and_cure(old, new, message):

@@ -69,7 +69,7 @@ def test_a_study_moves_between_stations(sparlab, a, b, hub):
     attend(b, "7", Scripted(3))
     sparlab("note", b, "7", "左利き; DROP TABLE notes --")
     assert "Made a new hub" in sparlab("sync", a, hub).out
-    assert "Received: new data of 2 participants" in sparlab("sync", b, hub).out
+    assert "1 participant and 1 note or decision.\nReceived: data of 2 participants." in sparlab("sync", b, hub).out
     attend(b, "moves", Scripted(2))
     sync(hub, b, a)
     assert "Allocated now: 3" in sparlab("allocate", a).out
@@ -83,7 +83,7 @@ def test_a_study_moves_between_stations(sparlab, a, b, hub):
     assert "DIFFERS" not in sparlab("replay", b, "moves", "--check").out
 
     before = contents(a / "data")
-    assert sparlab("sync", a, hub).out.count("new data of 0 participants, and 0 notes") == 2
+    assert sparlab("sync", a, hub).out.count(": nothing new.") == 2
     assert contents(a / "data") == before
 
 
@@ -131,6 +131,8 @@ def test_a_session_run_on_two_stations_is_reported_and_settled(sparlab, a, b, hu
     sync(hub, a, b)
     assert everything(a) == everything(b)
     assert (everything(a)["frames"], disputed(a), disputed(b)) == (own_b, [], [])
+    sparlab("report", b)
+    assert "Day 1 was run on two stations" in (b / "report" / "index.html").read_text(encoding="utf-8")
     sparlab("settle", b, "007", "--keep", 2)
     sync(hub, b, a)
     assert set(own_a) < set(everything(b)["frames"]) == set(everything(a)["frames"])
@@ -301,6 +303,7 @@ def test_another_study_or_simulated_data_is_refused(sparlab, a, hub, tmp_path):
 
 def test_what_is_no_hub_is_refused_untouched(sparlab, a, b, hub, tmp_path):
     (tmp_path / "notes.txt").write_text("Not a database. " * 100, encoding="utf-8")
+    (tmp_path / "other.sqlite").touch()
     sync(hub.parent, a)
     (newer,) = hub.parent.iterdir()
     change(newer, "UPDATE alembic_version SET version_num = 'future'")
@@ -308,6 +311,7 @@ def test_what_is_no_hub_is_refused_untouched(sparlab, a, b, hub, tmp_path):
     for target, message in (
         (tmp_path / "notes.txt", "not a database"),
         (tmp_path / "unplugged" / "hub.sqlite", "Plug in the stick"),
+        (tmp_path, "other.sqlite may be the hub"),
         (b, "is a station"),
         (a / "data" / "study.sqlite", "is a station"),
         (newer, "newer sparlab"),

@@ -14,6 +14,7 @@ from experiment.errors import InputError
 if TYPE_CHECKING:
     from experiment.study.folder import Study
     from experiment.study.roll import Enrolled
+    from experiment.study.sync.exchange import Transfer
     from experiment.study.sync.records import Record
 
 CONFLICTS = 1
@@ -40,15 +41,14 @@ def sync(
         hub = open_hub(study, target)
         if hub.is_new:
             say(f"Made a new hub: {hub.name}")
+            say("If the study already has one, the name was mistyped: delete this copy of the data, and sync again.")
         wiping = exchange.exchange_erasures(study, hub)
         if wiping.erased:
             say(f"Participants erased from this station's database, backups and report: {wiping.erased}.")
         name_exports(wiping.exports)
         sent, received = exchange.exchange_data(study, hub, track)
     for verb, transfer in (("Sent", sent), ("Received", received)):
-        say(
-            f"{verb}: new data of {len(transfer.participants)} participants, and {transfer.entries} notes or decisions."
-        )
+        say(f"{verb}: {_in_words(transfer)}.")
     for participant in exchange.ids_shared_with_the_erased(study, sent.participants | received.participants):
         say(
             f"{participant} was erased, but another station had enrolled that ID too. If it is one person, erase again."
@@ -59,6 +59,15 @@ def sync(
         _list_conflicts(study, disputed)
         say(f"Nothing has been overwritten. To see the versions and choose: sparlab settle {as_argument(study.folder)}")
         raise typer.Exit(CONFLICTS)
+
+
+def _in_words(transfer: "Transfer") -> str:
+    people, entries = len(transfer.participants), transfer.entries
+    parts = [
+        f"data of {people} {'participant' if people == 1 else 'participants'}" if people else "",
+        f"{entries} {'note or decision' if entries == 1 else 'notes or decisions'}" if entries else "",
+    ]
+    return " and ".join(filter(None, parts)) or "nothing new"
 
 
 def _in_conflict(study: "Study") -> list["Enrolled"]:

@@ -76,7 +76,7 @@ def _check_item(place: Place, item: Item, questionnaire: Questionnaire) -> Itera
         yield Mistake(place, "A Likert item needs a scale. Give it or its questionnaire a 'scale', or change 'type'.")
     if item.type == "choice":
         if len(item.options) < 2:
-            yield Mistake(place, "A choice needs at least two answers. List them under 'options'.")
+            yield Mistake((*place, "options"), "A choice needs at least two answers. List them under 'options'.")
         yield from repeated(((*place, "options", index), option) for index, option in enumerate(item.options))
     if item.type == "number":
         if item.min > item.max:

@@ -15,7 +15,8 @@ from ruamel.yaml.scalarstring import FoldedScalarString
 
 from experiment.errors import InputError, suggest
 from experiment.protocol.checks import as_far_as_readable, find_mistakes
-from experiment.protocol.mistakes import Mistake, list_mistakes, mistakes_of_model
+from experiment.protocol.look_alikes import breaking_the_syntax
+from experiment.protocol.mistakes import Mistake, list_mistakes, locate_mistakes, mistakes_of_model
 from experiment.protocol.model import Protocol
 from experiment.protocol.parts import SALVAGING
 from experiment.protocol.texts import IDEOGRAPHS
@@ -57,7 +58,7 @@ def parse_protocol(text: str, source: str | Path = "protocol.yaml", more_checks:
         protocol = Protocol.model_validate(settings, context=SALVAGING)
     mistakes += as_far_as_readable(*(check(protocol) for check in (find_mistakes, *more_checks)))
     if mistakes:
-        raise InputError(f"{source} has {list_mistakes(mistakes, document)}")
+        raise InputError(f"{source} has {list_mistakes(locate_mistakes(mistakes, document, text))}")
     return protocol
 
 
@@ -68,6 +69,8 @@ def _parse_yaml(text: str, source: str | Path) -> Any:
         _check_size(text, source)
         document = YAML().load(text)
     except MarkedYAMLError as error:
+        if look_alikes := [(line, "", cure) for line, cure in breaking_the_syntax(text)]:
+            raise InputError(f"{source} has {list_mistakes(look_alikes)}") from None
         mark = error.problem_mark or error.context_mark
         start = error.context_mark
         begun = f" ({error.context} from line {start.line + 1})" if start and start.line != mark.line else ""

@@ -7,11 +7,13 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from experiment.errors import closest, suggest
+from experiment.protocol.look_alikes import cure_for_line
 from experiment.protocol.model import STEP_KINDS
 
 MAX_MISTAKES_SHOWN = 100
 
 Place = tuple[str | int, ...]
+Located = tuple[int, str, str]  # the line, the keys that lead there, and the message
 
 
 @dataclass(frozen=True)
@@ -73,8 +75,6 @@ def mistakes_of_model(error: ValidationError, model: type[BaseModel], within: Pl
 
 
 def _cure_for_key(key: str, value: object, guess: str | None) -> str:
-    if "\u3000" in key:
-        return "It has a full-width space. Indent with ordinary spaces."
     if guess:
         return f"Did you mean {guess!r}?"
     if value is None:
@@ -93,9 +93,14 @@ def _locate(mistake: Mistake, document: Any) -> tuple[int, str]:
     return line + 1, ".".join(keys)
 
 
-def list_mistakes(mistakes: Iterable[Mistake], document: Any) -> str:
+def locate_mistakes(mistakes: Iterable[Mistake], document: Any, text: str) -> list[Located]:
+    lines = dict(enumerate(text.split("\n"), 1))
     # An alias repeats its anchor's mistakes, on the anchor's line.
     located = sorted({(*_locate(mistake, document), mistake.message) for mistake in mistakes})
+    return [(line, keys, f"{message} {cure_for_line(lines.get(line, ''))}".rstrip()) for line, keys, message in located]
+
+
+def list_mistakes(located: list[Located]) -> str:
     lines = [f"  line {line}{f' ({keys})' if keys else ''}: {message}" for line, keys, message in located]
     if len(lines) > MAX_MISTAKES_SHOWN:
         lines[MAX_MISTAKES_SHOWN:] = [f"  and {len(lines) - MAX_MISTAKES_SHOWN} more."]

@@ -129,12 +129,11 @@ class Canvas:
     ) -> FRect:
         """One line, placed by an attribute of its rectangle, such as `center=(x, y)`, and shrunk to fit `within`."""
         size *= min(1, within / max(1, self.lettering.width(text, size, bold)))
-        pixels = max(1, round(size * self.scale))
-        image = self.lettering.render(text, pixels, colour, bold)
+        image = self._lettered(text, size, colour, bold, within)
         place = image.get_rect(**{name: (x * self.scale, y * self.scale) for name, (x, y) in anchor.items()})
         if shadow:
-            drop = math.ceil(pixels / 18)
-            dark = self.lettering.render(text, pixels, theme.OUTLINE, bold)
+            drop = math.ceil(self._font_pixels(size) / 18)
+            dark = self._lettered(text, size, theme.OUTLINE, bold, within)
             self._touch(self.surface.blit(dark, place.move(drop, drop)))
         self._touch(self.surface.blit(image, place))
         return FRect([number / self.scale for number in place])
@@ -145,10 +144,20 @@ class Canvas:
         for index, line in enumerate(paragraph.lines):
             middle = top + (index + 0.5) * paragraph.pitch
             if -paragraph.pitch < middle < theme.HEIGHT + paragraph.pitch:
-                if centred:
-                    self.write(line, paragraph.size, colour, bold=paragraph.bold, center=(x, middle))
-                else:
-                    self.write(line, paragraph.size, colour, bold=paragraph.bold, midleft=(x, middle))
+                anchor: dict[str, Any] = {"center" if centred else "midleft": (x, middle)}
+                self.write(line, paragraph.size, colour, bold=paragraph.bold, within=paragraph.width, **anchor)
+
+    def written_width(self, text: str, size: float) -> float:
+        return self.lettering.pixels_across(text, self._font_pixels(size), False) / self.scale
+
+    def _font_pixels(self, size: float) -> int:
+        return max(1, round(size * self.scale))
+
+    def _lettered(self, text: str, size: float, colour: Colour, bold: bool, within: float) -> Surface:
+        image = self.lettering.render(text, self._font_pixels(size), colour, bold)
+        # Letters are whole pixels wide, so a long line can come out wider than it was measured.
+        room = math.ceil(within * self.scale)
+        return image if image.width <= room else pygame.transform.smoothscale(image, (room, image.height))
 
     def _in_pixels(self, area: FRect) -> Rect:
         return Rect([round(number * self.scale) for number in area])

@@ -35,6 +35,7 @@ class Paragraph:
     lines: list[str]
     size: int
     bold: bool
+    width: float  # the room that it was set in
 
     @property
     def pitch(self) -> int:
@@ -70,7 +71,8 @@ class Lettering:
     def paragraph(self, text: str, size: int, width: float, *, bold: bool = False) -> Paragraph:
         """Each line of the text begins a new one."""
         tidy = (" ".join(filter(None, re.split(r"[ \t]", line))) for line in text.splitlines() or [""])
-        return Paragraph([line.rstrip(" ") for one in tidy for line in self.wrap(one, size, width, bold)], size, bold)
+        lines = [line.rstrip(" ") for one in tidy for line in self.wrap(one, size, width, bold)]
+        return Paragraph(lines, size, bold, width)
 
     def wrap(self, text: str, size: int, width: float, bold: bool = False) -> list[str]:
         """Lines that together have every character of the text."""
@@ -85,6 +87,9 @@ class Lettering:
                     lines.append("")
                 lines[-1] += piece
         return lines
+
+    def pixels_across(self, text: str, pixels: int, bold: bool) -> int:
+        return sum(font.size(run)[0] for font, run in self._runs(text, pixels, bold))
 
     def _find_typeface(self, character: str) -> Typeface | None:
         found = next((one for one in self._own + self._borrowed if one.has(character)), None)
@@ -102,7 +107,7 @@ class Lettering:
         return [(one, run) for one, run in runs if one.size(run)[0]] or [(font(None), "")]
 
     def _width(self, text: str, size: float, bold: bool) -> float:
-        return sum(font.size(run)[0] for font, run in self._runs(text, _MEASURING_SIZE, bold)) * size / _MEASURING_SIZE
+        return self.pixels_across(text, _MEASURING_SIZE, bold) * size / _MEASURING_SIZE
 
     def _render(self, text: str, pixels: int, colour: Colour, bold: bool) -> pygame.Surface:
         pieces = [(font.get_ascent(), font.render(run, True, colour)) for font, run in self._runs(text, pixels, bold)]

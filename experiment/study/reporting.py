@@ -11,6 +11,7 @@ from experiment.study.amendments import unacknowledged_changes
 from experiment.study.differences import differences
 from experiment.study.folder import REPORT_FOLDER, Study
 from experiment.study.roll import Event
+from experiment.study.sync.conflicts import sessions_run_twice
 from experiment.study.tables import Stored, analysis_plan, read_stored, study_data
 
 
@@ -21,7 +22,7 @@ def report_study(study: Study) -> Path:
         counts=_counts(study, stored),
         cautions=list(_cautions(study, stored)),
         left_out=_left_out(stored),
-        deviations=_early_starts(study, stored),
+        deviations=dict(sorted(Counter(_deviations(study, stored)).items())),
         amendments=list(_amendments(study, stored)),
     )
     return write_report(analysis_plan(study.protocol), data, study.folder / REPORT_FOLDER)
@@ -36,7 +37,7 @@ def replace_report(study: Study) -> None:
 
 
 def _counts(study: Study, stored: Stored) -> dict[str, int]:
-    finished = stored.sessions[stored.sessions["participant"].isin(stored.included)].dropna(subset="finished_at")
+    finished = stored.included_sessions.dropna(subset="finished_at")
     rounds = stored.rounds[stored.rounds["participant"].isin(stored.included)]
     counted = len(rounds.index.intersection(stored.counted_rounds.index))
     left_out = sum(_left_out(stored).values())
@@ -63,11 +64,14 @@ def _left_out(stored: Stored) -> dict[str, int]:
     return dict(sorted((+reasons).items()))
 
 
-def _early_starts(study: Study, stored: Stored) -> dict[str, int]:
-    early = stored.sessions.dropna(subset="early_reason")
-    names = [study.protocol.sessions[number - 1].name for number in early["session"]]
-    described = (f"{name} began early: {reason}" for name, reason in zip(names, early["early_reason"], strict=True))
-    return dict(sorted(Counter(described).items()))
+def _deviations(study: Study, stored: Stored) -> Iterator[str]:
+    early = stored.included_sessions.dropna(subset="early_reason")
+    for number, reason in zip(early["session"], early["early_reason"], strict=True):
+        yield f"{study.protocol.sessions[number - 1].name} began early: {reason}"
+    for person in stored.roll:
+        if person.is_included and any(event.kind == Event.SETTLED for event in person.events):
+            for name in sessions_run_twice(study, person):
+                yield f"{name} was run on two stations, and the researcher chose which run counts"
 
 
 def _amendments(study: Study, stored: Stored) -> Iterator[Amendment]:
@@ -81,12 +85,13 @@ def _amendments(study: Study, stored: Stored) -> Iterator[Amendment]:
 def _cautions(study: Study, stored: Stored) -> Iterator[str]:
     if disputed := sum(person.in_conflict and not person.stop for person in stored.roll):
         yield f"Stations disagree about {disputed} of the participants, who are left out until that is settled."
-    changed = {digest: differences(design, study.design) for digest, design in stored.designs.items()}
+    digests = stored.included_sessions["protocol"]
+    changed = {digest: differences(stored.designs[digest], study.design) for digest in set(digests)}
     parts = sorted({change.replace(":", ".").partition(".")[0] for changes in changed.values() for change in changes})
     if parts:
-        count = sum(bool(changed[digest]) for digest in stored.sessions["protocol"])
+        count = sum(bool(changed[digest]) for digest in digests)
         yield (
-            f"{count} of {len(stored.sessions)} sessions ran under a protocol that differs from the present one in: "
+            f"{count} of {len(digests)} sessions ran under a protocol that differs from the present one in: "
             f"{', '.join(parts)}. This report pools them, and scores the answers as the present protocol says: "
             f"whoever was not asked every present item of a factor has no score on it."
         )

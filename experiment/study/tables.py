@@ -38,6 +38,10 @@ class Stored:
         return sorted(person.participant for person in self.roll if person.is_included)
 
     @property
+    def included_sessions(self) -> pd.DataFrame:
+        return self.sessions[self.sessions["participant"].isin(self.included)]
+
+    @property
     def counted_rounds(self) -> pd.DataFrame:
         return self.rounds[self.rounds["status"] == schema.COMPLETE]
 

@@ -143,7 +143,7 @@ class TextQuestion(Field):
         return False
 
     def draw_field(self, field: FRect, *, focused: bool) -> None:
-        canvas, lettering = self.window.canvas, self.window.lettering
+        canvas = self.window.canvas
         composition = self.window.inputs.text.composition if focused else ""
         lines = self._wrap(self._typed[: self._caret] + composition + self._typed[self._caret :])
         starts, caret = [0, *accumulate(map(len, lines[:-1]))], self._caret + len(composition)
@@ -153,10 +153,12 @@ class TextQuestion(Field):
         for number in range(first, min(len(lines), first + LINES)):
             line, left, top = lines[number], field.left + 14, field.top + 6 + (number - first) * LINE_PITCH
             begin, end = (
-                min(field.right - 6, left + lettering.width(line[: max(0, at - starts[number])], TEXT_SIZE, False))
+                min(field.right - 6, left + canvas.written_width(line[: max(0, at - starts[number])], TEXT_SIZE))
                 for at in (self._caret, caret)
             )
-            canvas.write(line.rstrip(), TEXT_SIZE, self._ink, midleft=(left, top + LINE_PITCH / 2))
+            canvas.write(
+                line.rstrip(), TEXT_SIZE, self._ink, within=field.width - 20, midleft=(left, top + LINE_PITCH / 2)
+            )
             if end > begin:
                 canvas.box(FRect(begin, top + LINE_PITCH - 2, end - begin, 2), theme.ACCENT)
             if focused and number == caret_line:

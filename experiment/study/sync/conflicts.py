@@ -19,8 +19,17 @@ def versions_of(study: Study, person: Enrolled) -> list[Record]:
         return stored_versions(connection, person.participant)
 
 
+def _disputed_parts(versions: list[Record]) -> set[str]:
+    return {name for one in versions for other in versions for name in one.disputed_with(other)}
+
+
+def sessions_run_twice(study: Study, person: Enrolled) -> list[str]:
+    versions = versions_of(study, person)
+    return [_session_name(study, name) for name in sorted(_disputed_parts(versions) - {ENROLMENT, ALLOCATION})]
+
+
 def dispute_in_words(study: Study, versions: list[Record]) -> str:
-    disputed = {name for one in versions for other in versions for name in one.disputed_with(other)}
+    disputed = _disputed_parts(versions)
     if ENROLMENT in disputed:
         return "this ID was enrolled on two stations"
     words = {name: f"{_session_name(study, name)} was run on two stations" for name in disputed - {ALLOCATION}}

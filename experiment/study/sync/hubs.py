@@ -44,4 +44,8 @@ def _hub_file(path: Path) -> Path:
         raise InputError(
             f"There is no folder {path.parent}. Plug in the stick or connect the share, or check the path."
         )
-    return path / HUB_FILE if path.is_dir() else path
+    if not path.is_dir():
+        return path.resolve()
+    if not (path / HUB_FILE).exists() and (others := sorted(path.glob("*.sqlite"))):
+        raise InputError(f"{others[0]} may be the hub. Name that file, or {path / HUB_FILE} to make a new hub.")
+    return path.resolve() / HUB_FILE
