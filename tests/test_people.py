@@ -161,6 +161,31 @@ def test_the_excluded_and_withdrawn_stop_and_count_nowhere_until_reinstated(spar
     assert "neither excluded nor withdrawn" in sparlab("reinstate", folder, "A", code=2).err
 
 
+def test_undoing_an_exclusion_leaves_a_withdrawal_in_force(sparlab, folder):
+    attend(folder, "A", Scripted())
+    sparlab("withdraw", folder, "A")
+    sparlab("exclude", folder, "A", "--reason", "The wrong ID")
+    assert "but has withdrawn" in sparlab("reinstate", folder, "A").out
+    assert "A is withdrawn" in sparlab("run", folder, "A", code=2).err
+    assert "takes part again" in sparlab("reinstate", folder, "A").out
+
+
+def test_ctrl_c_ends_a_session_as_leaving_does(sparlab, folder, screen, monkeypatch):
+    monkeypatch.setattr("studies.Left", KeyboardInterrupt)
+    screen.leave_at = (5, 1, 50)
+    assert "A left during Day 1" in sparlab("run", folder, "A", "--new").out
+    assert query(folder, "SELECT status, frames FROM rounds WHERE game = 1").to_numpy().tolist() == [
+        ["interrupted", 50]
+    ]
+    assert len(list((folder / "data" / "backups").iterdir())) == 1
+
+
+def test_check_tells_of_a_text_that_would_unblind(sparlab, folder):
+    assert "unblinds" not in sparlab("check", folder).out
+    edit_study(folder, lambda protocol: protocol["sessions"][1]["steps"][0].update(title="(BEAI) eAIs"))
+    assert "will see the names BEAI." in sparlab("check", folder).out
+
+
 def test_erasing_leaves_no_byte_and_names_the_exports(sparlab, folder, tmp_path, monkeypatch):
     attend(folder, "Stays", Scripted(1))
     sparlab("export", folder, "--out", tmp_path / "before")

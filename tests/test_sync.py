@@ -1,5 +1,6 @@
 """Stations, and a hub that is a file or a real PostgreSQL server."""
 
+import io
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
@@ -84,7 +85,7 @@ def test_a_study_moves_between_stations(sparlab, a, b, hub):
 
     before = contents(a / "data")
     assert sparlab("sync", a, hub).out.count(": nothing new.") == 2
-    assert contents(a / "data") == before
+    assert [path.name for path, data in contents(a / "data").items() if data != before[path]] == ["hubs.json"]
 
 
 @on_both_hubs
@@ -99,7 +100,8 @@ def test_an_erasure_reaches_everywhere_and_is_never_undone(sparlab, a, b, hub, r
     back_up(open_study(b).database)
 
     sparlab("withdraw", a, "Hanako", "--erase", "--yes")
-    sync(hub, b, a)
+    sync(hub, b)
+    assert "Erasures carried out in the hub: 1." in sparlab("sync", a, hub).out
     assert str(tmp_path / "tables") in sparlab("sync", b, hub).out
     sync(hub, stale, a)
     hub_files = request.getfixturevalue("postgres").table_files(hub) if isinstance(hub, str) else hub.parent
@@ -124,7 +126,7 @@ def test_a_session_run_on_two_stations_is_reported_and_settled(sparlab, a, b, hu
     assert everything(b)["frames"] == own_b
     for command in (["run", a, "007"], ["allocate", a]):
         assert "sparlab settle" in sparlab(*command, code=2).err
-    assert "(station B); finished; rounds: 3" in sparlab("settle", a).out
+    assert "/station B); finished; rounds: 3" in sparlab("settle", a).out
 
     assert "still open: 1" in sparlab("settle", a, "--all", "--keep", 2).out
     sparlab("settle", a, "007", "--keep", 2)
@@ -186,6 +188,8 @@ def test_two_people_with_one_id_are_told_apart(sparlab, a, b, hub):
     sparlab("note", b, "P1", "the older one")
     sync(hub, b, a)
     assert "may be two people" in sparlab("withdraw", a, "p1", "--erase", "--yes", code=2).err
+    assert "two people, use --split 2" in sparlab("settle", a, "p1", "--keep", 1).out
+    assert "takes both records" in sparlab("withdraw", copy_of(a, "hasty"), "p1", "--erase", "--yes").out
     sparlab("settle", a, "p1", "--split", 2, "--as", "P2")
     attend(b, "P1", Scripted(2))
     sync(hub, a, b, a)
@@ -279,6 +283,46 @@ def test_a_design_amended_on_one_station_must_be_taken_over_by_the_other(sparlab
     sparlab("check", b)
 
 
+def test_amendments_made_side_by_side_conflict_until_one_follows_both(sparlab, a, b, hub):
+    attend(a, "A", Scripted())
+    sync(hub, a, b)
+    for station, max_hp in ((a, 350), (a, 300), (b, 200)):
+        edit_study(station, lambda protocol, max_hp=max_hp: protocol["game"].update(max_hp=max_hp))
+        sparlab("amend", station, "--reason", "Shorter rounds")
+    sync(hub, a)
+    for station in (b, a):
+        assert "game.max_hp: 300 → 200" in sparlab("sync", station, hub, code=1).out
+        for command in (["run", station, "--new"], ["amend", station, "--restore"]):
+            assert "Conflict about the design" in sparlab(*command, code=2).err
+    assert "game.max_hp: 200 → 300" in sparlab("amend", a, "--reason", "Agreed on 300").out
+    for station in (a, b):
+        sparlab("sync", station, hub)
+    sparlab("amend", b, "--restore")
+    assert open_study(b).protocol.game.max_hp == 300
+
+
+@on_both_hubs
+def test_a_stale_copy_of_the_protocol_is_noticed_before_anyone_takes_part(sparlab, a, b, hub):
+    edit_study(a, lambda protocol: protocol["sessions"][0]["steps"][0].update(text="The approved wording"))
+    assert "differed" not in sparlab("sync", a, hub).out
+    assert "The approved wording" in sparlab("sync", b, hub).out
+    (b / "protocol.yaml").write_bytes((a / "protocol.yaml").read_bytes())
+    assert "differed" not in sparlab("sync", b, hub).out + sparlab("sync", a, hub).out
+
+
+def test_a_mistyped_hub_is_questioned_and_an_erasure_names_every_hub(sparlab, a, hub, monkeypatch):
+    attend(a, "A", Scripted())
+    sparlab("sync", a, hub)
+    assert f"with {hub}" in sparlab("status", a).out
+    mistyped = hub.with_name("hbu.sqlite")
+    monkeypatch.setattr("sys.stdin", io.StringIO("n\ny\n"))
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    assert f"last synced with {hub}" in sparlab("sync", a, mistyped, code=2).out
+    assert not mistyped.exists()
+    sparlab("sync", a, mistyped)
+    assert f"  {hub}\n  {mistyped}\n" in sparlab("withdraw", a, "A", "--erase", "--yes").out
+
+
 def test_data_that_would_mean_something_else_is_not_exchanged(sparlab, a, b, hub):
     edit_study(b, lambda protocol: protocol["questionnaires"]["game_experience"]["scale"].append("Utterly"))
     for station, name in ((a, "A"), (b, "B")):
@@ -304,6 +348,7 @@ def test_another_study_or_simulated_data_is_refused(sparlab, a, hub, tmp_path):
 def test_what_is_no_hub_is_refused_untouched(sparlab, a, b, hub, tmp_path):
     (tmp_path / "notes.txt").write_text("Not a database. " * 100, encoding="utf-8")
     (tmp_path / "other.sqlite").touch()
+    backup = back_up(open_study(a).database)
     sync(hub.parent, a)
     (newer,) = hub.parent.iterdir()
     change(newer, "UPDATE alembic_version SET version_num = 'future'")
@@ -314,6 +359,7 @@ def test_what_is_no_hub_is_refused_untouched(sparlab, a, b, hub, tmp_path):
         (tmp_path, "other.sqlite may be the hub"),
         (b, "is a station"),
         (a / "data" / "study.sqlite", "is a station"),
+        (backup, "is a station or its data"),
         (newer, "newer sparlab"),
     ):
         assert message in sparlab("sync", a, target, code=2).err

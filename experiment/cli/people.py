@@ -17,12 +17,14 @@ def status(folder: Folder, typed_id: OptionalId = None) -> None:
     """Show who is where and what is next, or all about one participant. No opponent is revealed."""
     from experiment.study.enrolment import find_participant
     from experiment.study.locks import claimed_enrolments
-    from experiment.study.progress import next_step_in_words, standings
+    from experiment.study.progress import local_time, next_step_in_words, standings
     from experiment.study.roll import Event
-    from experiment.study.timeline import timeline_of
+    from experiment.study.sync.logbook import last_syncs
 
     study = open_marked(folder)
     people = standings(study, None if typed_id is None else find_participant(study, typed_id).participant)
+    for hub, moment in list(last_syncs(study).items())[-1:]:
+        say(f"Last synced {local_time(moment)}, with {hub}.")
     if not people:
         say(f"Nobody is enrolled yet. To enrol someone: sparlab run {as_argument(folder)} --new")
         return
@@ -38,7 +40,13 @@ def status(folder: Folder, typed_id: OptionalId = None) -> None:
     )
     print_table(["Participant", "Sessions done", "Next", "Notes"], rows)
     if typed_id is not None:
-        print_table(["When", "Station", "What"], timeline_of(study, people[0].person))
+        _print_timeline(study, people[0].person)
+
+
+def _print_timeline(study: "Study", person: "Enrolled") -> None:
+    from experiment.study.timeline import timeline_of
+
+    print_table(["When", "Station", "What"], timeline_of(study, person))
 
 
 def note(folder: Folder, typed_id: TypedId, text: Annotated[str, typer.Argument(help="In quotes.")]) -> None:
@@ -76,8 +84,13 @@ def reinstate(folder: Folder, typed_id: TypedId) -> None:
     person = find_participant(study, typed_id)
     if not person.stops:
         raise InputError(f"{person.participant} is neither excluded nor withdrawn. Check the ID.")
-    record(study, person, Event.REINSTATED, " ".join(stop.event for stop in person.stops))
-    say(f"{person.participant} takes part again.")
+    # Undoing the staff's decision must not also undo the participant's.
+    lifted = [stop for stop in person.stops if stop.kind == Event.EXCLUDED] or person.stops
+    record(study, person, Event.REINSTATED, " ".join(stop.event for stop in lifted))
+    if len(lifted) < len(person.stops):
+        say(f"{person.participant} is no longer excluded, but has withdrawn. If that is a mistake too, repeat this.")
+    else:
+        say(f"{person.participant} takes part again.")
 
 
 def withdraw(
@@ -105,18 +118,24 @@ def withdraw(
 def _erase(study: "Study", typed_id: str, *, ask: bool) -> None:
     from experiment.study import erasure
     from experiment.study.enrolment import erased_enrolments, find_participant, look_up
+    from experiment.study.sync.logbook import last_syncs
 
+    hubs = list(last_syncs(study))
     with study.database.reading() as connection:
         erased_before = erased_enrolments(connection, study, typed_id) and not look_up(connection, typed_id)
     if not erased_before:
         person = find_participant(study, typed_id)
         erasure.require_erasable(person)
+        if person.rival_enrolments:
+            say(f"{person.participant} was enrolled twice, and settled as one person. Erasing takes both records.")
         if ask:
+            _print_timeline(study, person)
             _confirm_erasing(person)
         erasure.erase(study, person)
     erasure.wipe_station(study)
     say("Their data has been erased from this station's database, backups and report.")
-    say("Now sync this station with every hub, and then sync the other stations, to erase it there too.")
+    name_hubs(hubs)
+    say("To erase it on other stations too, sync this one and then those.")
     with study.database.reading() as connection:
         enrolments = erased_enrolments(connection, study, typed_id)
     name_exports(erasure.exports_holding(study, enrolments))
@@ -130,6 +149,11 @@ def _confirm_erasing(person: "Enrolled") -> None:
         agreed = False
     if not agreed:
         raise InputError("Nothing has been changed. To erase, answer y, or add --yes.")
+
+
+def name_hubs(hubs: list[str]) -> None:
+    if hubs:
+        say("\n  ".join(["These hubs may still hold erased data. Sync with each, or delete it:", *hubs]))
 
 
 def name_exports(exports: list[str]) -> None:

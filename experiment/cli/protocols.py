@@ -36,7 +36,7 @@ def check(
     texts: Annotated[bool, typer.Option("--texts", help="Print the words that 'texts:' can replace.")] = False,
 ) -> None:
     """Look for mistakes in the protocol, its character and its font, and for edits that break with stored data."""
-    from experiment.protocol.shown import shown_texts
+    from experiment.protocol.shown import conditions_named, shown_texts
     from experiment.screen.lettering import lettering_for
     from experiment.study.amendments import require_acknowledged
     from experiment.study.design import PROTOCOL_FILE
@@ -52,6 +52,8 @@ def check(
     say(f"{folder / PROTOCOL_FILE} has no mistakes. Sessions: {', '.join(one.name for one in protocol.sessions)}.")
     fonts = lettering_for(protocol, folder).families_for("".join(text for _, text in shown_texts(protocol)))
     say(f"Fonts on this PC: {', '.join(fonts)}.")
+    if named := conditions_named(protocol):
+        say(f"Participants will see the names {', '.join(named)}. Unless that is in the debriefing, it unblinds them.")
     if station:
         _check_station(study)
 

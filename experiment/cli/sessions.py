@@ -109,7 +109,7 @@ def _signed_any_paper(appointment: "Appointment") -> bool:
 
 def _attend(study: "Study", appointment: "Appointment", *, enrolling: bool) -> "Ending":
     from experiment.screen.person import Person
-    from experiment.session.runner import run_session
+    from experiment.session.runner import Ending, run_session
     from experiment.study.enrolment import enrol
 
     who, design = appointment.person.participant, appointment.design
@@ -119,7 +119,10 @@ def _attend(study: "Study", appointment: "Appointment", *, enrolling: bool) -> "
             say(f"Enrolled {who}. Note this ID: later sessions need it.")
         say(f"{who}: {'resuming' if appointment.resumed else 'starting'} {appointment.session.name}.")
         say(f"If it is cut short, go on with: sparlab run {as_argument(study.folder)} {who}")
-        return run_session(study.database, appointment, Person(window, design.character))
+        try:
+            return run_session(study.database, appointment, Person(window, design.character))
+        except KeyboardInterrupt:  # the runner has saved all that there was
+            return Ending.LEFT
 
 
 def _back_up(study: "Study") -> None:

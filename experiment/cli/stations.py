@@ -1,5 +1,6 @@
 """The commands that keep several stations in step."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,10 +9,11 @@ import typer
 
 from experiment.cli.arguments import Folder, OptionalId, open_marked
 from experiment.cli.output import as_argument, progress_bar, say
-from experiment.cli.people import name_exports
+from experiment.cli.people import name_exports, name_hubs
 from experiment.errors import InputError
 
 if TYPE_CHECKING:
+    from experiment.store import Database
     from experiment.study.folder import Study
     from experiment.study.roll import Enrolled
     from experiment.study.sync.exchange import Transfer
@@ -25,10 +27,9 @@ def sync(
     target: Annotated[str, typer.Argument(help="A SQLite file, or postgresql://USER@HOST/DATABASE.")],
 ) -> None:
     """Exchange data with a hub, both ways. It can be repeated or cut off at any time."""
-    from experiment.study.amendments import unacknowledged_changes
     from experiment.study.locks import claim_everyone
-    from experiment.study.sync import exchange
-    from experiment.study.sync.hubs import is_address, open_hub
+    from experiment.study.sync import exchange, logbook
+    from experiment.study.sync.hubs import is_address, is_missing_file, open_hub
 
     def track(records: list["Record"], heading: str) -> Iterable["Record"]:
         with progress_bar() as progress:
@@ -37,28 +38,56 @@ def sync(
     if is_address(folder):
         raise InputError("The study folder comes first, and then the hub: sparlab sync DIR TARGET")
     study = open_marked(Path(folder))
+    if (known := list(logbook.last_syncs(study))) and is_missing_file(target):
+        _confirm_another_hub(target, usual=known[-1])
     with claim_everyone(study):
         hub = open_hub(study, target)
         if hub.is_new:
             say(f"Made a new hub: {hub.name}")
-            say("If the study already has one, the name was mistyped: delete this copy of the data, and sync again.")
-        wiping = exchange.exchange_erasures(study, hub)
+        erased_in_hub, wiping = exchange.exchange_erasures(study, hub)
+        if erased_in_hub:
+            say(f"Erasures carried out in the hub: {erased_in_hub}.")
         if wiping.erased:
-            say(f"Participants erased from this station's database, backups and report: {wiping.erased}.")
+            say(f"Erasures carried out in this station's database, backups and report: {wiping.erased}.")
+            name_hubs([name for name in known if name != hub.name])
         name_exports(wiping.exports)
         sent, received = exchange.exchange_data(study, hub, track)
+        logbook.note_sync(study, hub.name)
     for verb, transfer in (("Sent", sent), ("Received", received)):
         say(f"{verb}: {_in_words(transfer)}.")
     for participant in exchange.ids_shared_with_the_erased(study, sent.participants | received.participants):
         say(
-            f"{participant} was erased, but another station had enrolled that ID too. If it is one person, erase again."
+            f"{participant} was erased, but another station had enrolled that ID too, and that record is kept. "
+            f"If it is one person, erase again."
         )
-    if unacknowledged_changes(study):
-        say("This station's protocol differs from the study's design. 'sparlab check' shows how, and what to do.")
+    design_is_disputed = _compare_protocols(study, hub)
     if disputed := _in_conflict(study):
         _list_conflicts(study, disputed)
         say(f"Nothing has been overwritten. To see the versions and choose: sparlab settle {as_argument(study.folder)}")
+    if disputed or design_is_disputed:
         raise typer.Exit(CONFLICTS)
+
+
+def _confirm_another_hub(target: str, usual: str) -> None:
+    say(f"There is no hub at {target}. This station last synced with {usual}.")
+    if sys.stdin.isatty() and not typer.confirm("Make a new hub, with another copy of all the data?"):
+        raise InputError("Nothing has been changed. Check the hub's name, and sync again.")
+
+
+def _compare_protocols(study: "Study", hub: "Database") -> bool:
+    """Say where they differ, and return whether that is a conflict."""
+    from experiment.study import amendments
+    from experiment.study.sync.exchange import other_stations_changes
+
+    if conflict := amendments.rival_amendments(study.database):
+        say(conflict)
+    elif amendments.unacknowledged_changes(study):
+        say("This station's protocol differs from the study's design. 'sparlab check' shows how, and what to do.")
+    elif not amendments.agreed_designs(study.database):
+        for station, changes in other_stations_changes(study, hub).items():
+            cure = "Before anyone takes part, copy the right protocol.yaml to every station, and sync."
+            say(amendments.with_changes(f"When {station} last synced, its protocol differed:", changes, cure))
+    return conflict is not None
 
 
 def _in_words(transfer: "Transfer") -> str:
@@ -118,12 +147,16 @@ def settle(
         elif keep is not None:
             for person in conflicts.only_allocated_twice(study, people, keep) if everyone else people:
                 conflicts.keep_version(study, person, keep)
-                say(f"{person.participant}: version {keep} counts, and is version 1 from now on.")
+                say(f"{person.participant}: version {keep} counts{', and is now listed first' * (keep > 1)}.")
+                if person.rival_enrolments:
+                    say("That takes both enrolments for one person. If they are two people, use --split 2 now.")
         elif people:
             _list_conflicts(study, people, in_detail=True)
             say(f"To choose: sparlab settle {as_argument(folder)} ID --keep N. If two people share an ID: --split N.")
             return
     still_open = len(_in_conflict(study))
     say(f"Conflicts still open: {still_open}." if still_open else "No conflict is open.")
-    if any(choices):
+    if everyone and still_open:
+        say("There, --all would set a session aside. Look at the versions, and settle each by its ID.")
+    if any(choices) and (not everyone or still_open < len(people)):
         say("Sync this station and then the others, so that they follow.")

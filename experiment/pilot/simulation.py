@@ -28,7 +28,7 @@ from experiment.study.folder import (
     new_database,
     open_study,
     require_room,
-    write_protocol,
+    write_whole,
 )
 from experiment.study.locks import claim, hold
 from experiment.study.progress import Standing, next_appointment, standings
@@ -66,7 +66,7 @@ def open_pilot(design: Design, folder: Path, pilot: Pilot, source: Path | None =
     if not is_set_up:
         if has_character:
             design.character.save(folder / CHARACTER_FOLDER)
-        write_protocol(folder, text)
+        write_whole(folder / PROTOCOL_FILE, text)
 
     study = open_study(folder)
     known = {person.enrolment for person in roll_of(study)}

@@ -1,5 +1,6 @@
 """Every text of a protocol that participants see."""
 
+import re
 from collections.abc import Iterator
 
 from experiment.protocol.mistakes import Place
@@ -14,6 +15,12 @@ def shown_texts(protocol: Protocol) -> Iterator[tuple[Place, str]]:
     for name, section in protocol:
         if name in SHOWN_SECTIONS:
             yield from _texts_within(section, (name,), is_shown=name == "texts")
+
+
+def conditions_named(protocol: Protocol) -> list[str]:
+    shown = "\n".join(text for _, text in shown_texts(protocol))
+    # ASCII, because Japanese puts no space around a name.
+    return [name for name in protocol.conditions if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", shown, re.ASCII)]
 
 
 def _texts_within(value: object, place: Place, *, is_shown: bool) -> Iterator[tuple[Place, str]]:

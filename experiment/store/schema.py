@@ -206,6 +206,14 @@ rivals = Table(
     _required("frames_json", Text),
 )
 
+# Only a hub has rows here: the protocol that each station had when it last synced.
+stations = Table(
+    "stations",
+    metadata,
+    _key("station", Text),
+    Column("protocol", ForeignKey("protocols.digest"), nullable=False),
+)
+
 # Rows of the tables below have random keys, so stations merge them by copying what is missing.
 # `sequence` orders those of one kind without trusting the stations' clocks.
 
@@ -226,6 +234,7 @@ amendments = Table(
     _key("amendment", Text),
     _required("sequence", Integer),
     Column("protocol", ForeignKey("protocols.digest"), nullable=False),
+    _required("follows", Text),  # the keys of the amendments that were in force; it shows those made side by side
     _required("changes", Text),
     _required("reason", Text),
     *_signed(),

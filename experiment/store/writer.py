@@ -4,6 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Self
 
 from sqlalchemy import Connection
@@ -32,7 +33,9 @@ class Writer:
         return self
 
     def __exit__(self, *_: object) -> None:
-        saved = self.wait(CLOSING_WAIT_SECONDS)
+        with suppress(KeyboardInterrupt):
+            self.wait(CLOSING_WAIT_SECONDS)
+        saved = self.wait(0)
         with self._news:
             self._closed = True
             self._news.notify_all()

@@ -2,48 +2,68 @@
 
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Row, select
 
 from experiment.errors import InputError
 from experiment.store import Database, new_key, schema
 from experiment.study.design import PROTOCOL_FILE, Design, stored_design
 from experiment.study.differences import differences
-from experiment.study.folder import DATABASE_FILE, Study, write_protocol
+from experiment.study.folder import DATABASE_FILE, Study, write_whole
 
 MAX_CHANGES_SHOWN = 12
 
 
-def _agreed_digest(connection: Connection) -> str | None:
-    amendments, sessions = schema.amendments.c, schema.sessions.c
-    newest = select(amendments.protocol).order_by(amendments.sequence.desc(), amendments.recorded_at.desc())
-    first = select(sessions.protocol).order_by(sessions.started_at, sessions.participant)
-    digest: str | None = connection.scalar(newest.limit(1)) or connection.scalar(first.limit(1))
-    return digest
+def _in_force(connection: Connection) -> list[Row[Any]]:
+    """The amendments that no other follows: the newest, or several if stations amended without syncing."""
+    table = schema.amendments.c
+    rows = connection.execute(select(schema.amendments).order_by(table.recorded_at.desc(), table.amendment)).all()
+    followed = {key for row in rows for key in row.follows.split()}
+    return [row for row in rows if row.amendment not in followed]
 
 
-def agreed_design(database: Database) -> Design | None:
-    """That of the newest amendment, or else of the first session."""
+def agreed_designs(database: Database) -> list[Design]:
+    """Those of the amendments in force, or else that of the first session."""
+    sessions = schema.sessions.c
+    first = select(sessions.protocol).order_by(sessions.started_at, sessions.participant).limit(1)
     with database.reading() as connection:
-        digest = _agreed_digest(connection)
-    return stored_design(database, digest) if digest else None
+        digests = [row.protocol for row in _in_force(connection)] or list(connection.scalars(first))
+    return [stored_design(database, digest) for digest in digests]
 
 
 def unacknowledged_changes(study: Study) -> list[str]:
-    agreed = agreed_design(study.database)
-    return differences(agreed, study.design) if agreed else []
+    changes = (change for agreed in agreed_designs(study.database) for change in differences(agreed, study.design))
+    return list(dict.fromkeys(changes))
+
+
+def with_changes(heading: str, changes: list[str], *cures: str) -> str:
+    more = [f"and {len(changes) - MAX_CHANGES_SHOWN} more"] * (len(changes) > MAX_CHANGES_SHOWN)
+    return "\n".join(["\n  ".join([heading, *changes[:MAX_CHANGES_SHOWN], *more]), *cures])
+
+
+def rival_amendments(database: Database) -> str | None:
+    """The conflict in words, if stations have amended the design in different ways."""
+    designs = agreed_designs(database)
+    if changes := [change for other in designs[1:] for change in differences(other, designs[0])]:
+        return with_changes(
+            "Conflict about the design: two stations amended it in different ways. The later differs in:",
+            changes,
+            f"On one station, make {PROTOCOL_FILE} what it should be and use 'sparlab amend' with --reason. Then sync.",
+        )
+    return None
 
 
 def require_acknowledged(study: Study) -> None:
     if changes := unacknowledged_changes(study):
-        if len(changes) > MAX_CHANGES_SHOWN:
-            changes[MAX_CHANGES_SHOWN:] = [f"and {len(changes) - MAX_CHANGES_SHOWN} more"]
         raise InputError(
-            "\n  ".join(
-                [f"People have taken part, and {study.folder / PROTOCOL_FILE} differs from their design:", *changes]
+            rival_amendments(study.database)
+            or with_changes(
+                f"People have taken part, and {study.folder / PROTOCOL_FILE} differs from their design:",
+                changes,
+                "If you made this change and mean it, use 'sparlab amend' with --reason; the report will show it.",
+                "If not, or if the design was amended on another station, use 'sparlab amend' with --restore.",
             )
-            + "\nIf you made this change and mean it, use 'sparlab amend' with --reason; the report will show it."
-            + "\nIf not, or if the design was amended on another station, use 'sparlab amend' with --restore."
         )
 
 
@@ -52,16 +72,25 @@ def amend(study: Study, reason: str) -> list[str]:
     if not (changes := unacknowledged_changes(study)):
         raise InputError("There is nothing to acknowledge: the design is unchanged, or nobody has taken part yet.")
     with study.database.writing() as connection:
-        sequence = 1 + (connection.scalar(select(func.max(schema.amendments.c.sequence))) or 0)
-        row = {"amendment": new_key(), "sequence": sequence, "changes": "\n".join(changes), "reason": reason}
-        row["protocol"] = study.design.store(connection)
+        earlier = _in_force(connection)
+        row = {
+            "amendment": new_key(),
+            "sequence": 1 + max((one.sequence for one in earlier), default=0),
+            "protocol": study.design.store(connection),
+            "follows": " ".join(one.amendment for one in earlier),
+            "changes": "\n".join(changes),
+            "reason": reason,
+        }
         connection.execute(schema.amendments.insert(), row | study.signature())
     return changes
 
 
 def restore(folder: Path) -> list[Path]:
     """Put the agreed design back, and return where the files that it replaces have gone."""
-    if (agreed := agreed_design(Database(folder / DATABASE_FILE))) is None:
+    database = Database(folder / DATABASE_FILE)
+    if conflict := rival_amendments(database):
+        raise InputError(conflict)
+    if (agreed := next(iter(agreed_designs(database)), None)) is None:
         raise InputError("Nobody has taken part yet, so there is no stored design to restore.")
     moved = []
 
@@ -76,5 +105,5 @@ def restore(folder: Path) -> list[Path]:
         move_aside(folder / character)
         agreed.character.save(folder / character)
     move_aside(folder / PROTOCOL_FILE)
-    write_protocol(folder, agreed.protocol_text)
+    write_whole(folder / PROTOCOL_FILE, agreed.protocol_text)
     return moved

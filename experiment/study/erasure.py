@@ -60,10 +60,12 @@ def _mark_wiped(database: Database, enrolments: Collection[str]) -> None:
         connection.execute(schema.erasures.update().where(schema.erasures.c.enrolment.in_(enrolments)), {"wiped": True})
 
 
-def wipe_hub(hub: Database) -> None:
+def wipe_hub(hub: Database) -> int:
+    """Return how many erasures that finished."""
     if unwiped := _unwiped(hub):
         hub.compact()
         _mark_wiped(hub, unwiped)
+    return len(set(filter(None, unwiped.values())))
 
 
 def wipe_station(study: Study) -> Wiping:

@@ -33,7 +33,7 @@ class Study:
 
     @property
     def station(self) -> str:
-        return f"{platform.node()} ({self.folder.resolve().name})"
+        return f"{platform.node()} ({'/'.join(self.folder.resolve().parts[1:][-2:])})"
 
     def signature(self) -> dict[str, str]:
         return {"recorded_at": now(), "station": self.station}
@@ -72,14 +72,14 @@ def require_room(folder: Path, names: Iterable[str | Path]) -> None:
 def create_study(folder: Path, protocol_text: str) -> None:
     require_room(folder, (PROTOCOL_FILE, DATABASE_FILE, REPORT_FOLDER))
     new_database(folder, Identity())
-    write_protocol(folder, protocol_text)
+    write_whole(folder / PROTOCOL_FILE, protocol_text)
 
 
-def write_protocol(folder: Path, text: str) -> None:
-    """Whole or not at all, whenever the power fails."""
-    unfinished = folder / f"{PROTOCOL_FILE}.partial"
+def write_whole(path: Path, text: str) -> None:
+    """Or not at all, whenever the power fails."""
+    unfinished = path.with_name(f"{path.name}.partial")
     with unfinished.open("w", encoding="utf-8") as file:
         file.write(text)
         file.flush()
         os.fsync(file.fileno())
-    unfinished.replace(folder / PROTOCOL_FILE)
+    unfinished.replace(path)

@@ -9,7 +9,8 @@ from sqlalchemy import select
 from experiment.errors import InputError
 from experiment.store import Database, schema
 from experiment.study.continuity import find_breaks
-from experiment.study.design import PROTOCOL_FILE
+from experiment.study.design import PROTOCOL_FILE, stored_design
+from experiment.study.differences import differences
 from experiment.study.enrolment import id_digest
 from experiment.study.erasure import Wiping, erase_rows, wipe_hub, wipe_station
 from experiment.study.folder import Study
@@ -28,14 +29,13 @@ class Transfer:
     entries: int  # notes, exclusions, amendments and the like
 
 
-def exchange_erasures(study: Study, hub: Database) -> Wiping:
-    """They go first, and also between stations whose protocols no longer fit."""
+def exchange_erasures(study: Study, hub: Database) -> tuple[int, Wiping]:
+    """What was erased in the hub, and here. They go first, and also between stations whose protocols no longer fit."""
     for source, target in ((study.database, hub), (hub, study.database)):
         markers = {row.enrolment: row.id_digest for row in source.rows(select(schema.erasures))}
         with target.writing() as connection:
             erase_rows(connection, markers)
-    wipe_hub(hub)
-    return wipe_station(study)
+    return wipe_hub(hub), wipe_station(study)
 
 
 def exchange_data(study: Study, hub: Database, track: Tracker) -> tuple[Transfer, Transfer]:
@@ -44,7 +44,22 @@ def exchange_data(study: Study, hub: Database, track: Tracker) -> tuple[Transfer
         lines = [f"This station's {PROTOCOL_FILE} does not fit the data in {hub.name}:", *breaks]
         cure = f"No data has been exchanged. Copy {PROTOCOL_FILE} from the station that collected it, and sync again."
         raise InputError("\n  ".join(lines) + f"\n{cure}")
-    return _copy(study.database, hub, track, "Sending"), _copy(hub, study.database, track, "Receiving")
+    with study.database.writing() as connection:
+        digest = study.design.store(connection)
+    sent = _copy(study.database, hub, track, "Sending")
+    with hub.writing() as connection:
+        entry = {"station": study.station, "protocol": digest}
+        if not connection.execute(select(schema.stations).filter_by(**entry)).first():
+            connection.execute(schema.stations.delete().filter_by(station=study.station))
+            connection.execute(schema.stations.insert(), entry)
+    return sent, _copy(hub, study.database, track, "Receiving")
+
+
+def other_stations_changes(study: Study, hub: Database) -> dict[str, list[str]]:
+    """How their protocols differed from this one when they last synced."""
+    rows = hub.rows(select(schema.stations).order_by(schema.stations.c.station))
+    changes = {row.station: differences(study.design, stored_design(hub, row.protocol)) for row in rows}
+    return {station: found for station, found in changes.items() if found}
 
 
 def ids_shared_with_the_erased(study: Study, participants: Iterable[str]) -> list[str]:

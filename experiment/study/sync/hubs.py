@@ -16,6 +16,10 @@ def is_address(target: str) -> bool:
     return bool(re.search(r"^\s*[\w+]{2,}:|://|password\s*=", target, re.IGNORECASE))
 
 
+def is_missing_file(target: str) -> bool:
+    return not is_address(target) and not _hub_file(Path(target)).exists()
+
+
 def open_hub(study: Study, target: str) -> Database:
     """A hub that is missing or empty becomes this study's."""
     identity = study.database.identity
@@ -36,10 +40,16 @@ def open_hub(study: Study, target: str) -> Database:
     return hub
 
 
+def _belongs_to_a_station(path: Path) -> bool:
+    stations = (folder for folder in (path, *path.parents) if (folder / PROTOCOL_FILE).exists())
+    return any(path == folder or path.is_relative_to(folder / DATABASE_FILE.parent) for folder in stations)
+
+
 def _hub_file(path: Path) -> Path:
-    folder = path if path.is_dir() else path.resolve().parent.parent
-    if (folder / PROTOCOL_FILE).exists() and (path.is_dir() or path.resolve() == folder / DATABASE_FILE):
-        raise InputError(f"{path} is a station, not a hub. Name a file or folder that all stations can reach.")
+    if _belongs_to_a_station(path.resolve()):
+        raise InputError(
+            f"{path} is a station or its data, not a hub. Name a file or folder that all stations can reach."
+        )
     if not path.parent.is_dir():
         raise InputError(
             f"There is no folder {path.parent}. Plug in the stick or connect the share, or check the path."

@@ -88,6 +88,7 @@ def upgrade() -> None:
         sa.Column("amendment", sa.Text(), nullable=False),
         sa.Column("sequence", sa.Integer(), nullable=False),
         sa.Column("protocol", sa.Text(), nullable=False),
+        sa.Column("follows", sa.Text(), nullable=False),
         sa.Column("changes", sa.Text(), nullable=False),
         sa.Column("reason", sa.Text(), nullable=False),
         sa.Column("recorded_at", sa.Text(), nullable=False),
@@ -193,6 +194,13 @@ def upgrade() -> None:
             ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("participant", "session", "sitting", name=op.f("pk_sittings")),
+    )
+    op.create_table(
+        "stations",
+        sa.Column("station", sa.Text(), nullable=False),
+        sa.Column("protocol", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["protocol"], ["protocols.digest"], name=op.f("fk_stations_protocols")),
+        sa.PrimaryKeyConstraint("station", name=op.f("pk_stations")),
     )
     op.create_table(
         "steps",
