@@ -23,6 +23,8 @@ def _flatten(value: object, path: str) -> Iterator[tuple[str, str]]:
     if isinstance(value, dict):
         for key, part in value.items():
             yield from _flatten(part, f"{path}.{key}" if path else key)
+    elif value is None:
+        yield path, ""
     else:
         yield path, " ".join((", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)).split())
 
