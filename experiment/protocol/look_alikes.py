@@ -8,7 +8,7 @@ _SPACES = "".join(_NAMES)
 _PLAIN = {"：": "': '", "、": "','", "，": "','"} | dict.fromkeys(_SPACES, "an ordinary space")
 # Only next to a setting's name: within a text these are all in order.
 _IN_SYNTAX = re.compile(rf"^[ -]*([{_SPACES}])[\s{{-]*[A-Za-z_]+:|(?:^[ -]*|[{{,] *)[a-z_]+(?:(：)|:([{_SPACES}]))")
-_IN_VALUE = re.compile(r"""\[[^]"'#]*([、，])|: *([０-９．]+) *(?:[,}#]|$)""")
+_IN_VALUE = re.compile(r"""\[[^]\["'#]*([、，])|: *([０-９．]+) *(?:[,}#]|$)""")
 
 
 def _cure(found: re.Match[str]) -> str:

@@ -97,7 +97,8 @@ def locate_mistakes(mistakes: Iterable[Mistake], document: Any, text: str) -> li
     lines = dict(enumerate(text.split("\n"), 1))
     # An alias repeats its anchor's mistakes, on the anchor's line.
     located = sorted({(*_locate(mistake, document), mistake.message) for mistake in mistakes})
-    return [(line, keys, f"{message} {cure_for_line(lines.get(line, ''))}".rstrip()) for line, keys, message in located]
+    cures = {line: cure_for_line(lines.get(line, "")) for line in {line for line, _, _ in located}}
+    return [(line, keys, f"{message} {cures[line]}".rstrip()) for line, keys, message in located]
 
 
 def list_mistakes(located: list[Located]) -> str:
