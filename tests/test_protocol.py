@@ -129,6 +129,12 @@ def test_a_mistake_is_reported_with_its_line_and_cure(old, new, message):
     assert f"line {line_of(TEXT, old)}" in line
 
 
+def test_an_indented_japanese_paragraph_does_not_hide_a_syntax_error():
+    text = TEXT.replace("Taking part is voluntary", "\u3000Note: taking part is voluntary")
+    with pytest.raises(InputError, match=f"line {line_of(TEXT, '  max_hp: 400')}: found duplicate key"):
+        parse_protocol(text.replace("  max_hp: 400", "  rounds: 4", 1))
+
+
 MISTAKES = [
     ("rounds: 3", "rounds: 0"),
     ("# character: ZEN", "character: nowhere"),

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from importlib import resources
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from ruamel.yaml.scalarstring import FoldedScalarString
 from experiment.errors import InputError, suggest
 from experiment.protocol.checks import as_far_as_readable, find_mistakes
 from experiment.protocol.look_alikes import breaking_the_syntax
-from experiment.protocol.mistakes import Mistake, list_mistakes, locate_mistakes, mistakes_of_model
+from experiment.protocol.mistakes import MAX_MISTAKES_SHOWN, Mistake, list_mistakes, mistakes_of_model
 from experiment.protocol.model import Protocol
 from experiment.protocol.parts import SALVAGING
 from experiment.protocol.texts import IDEOGRAPHS
@@ -58,7 +59,7 @@ def parse_protocol(text: str, source: str | Path = "protocol.yaml", more_checks:
         protocol = Protocol.model_validate(settings, context=SALVAGING)
     mistakes += as_far_as_readable(*(check(protocol) for check in (find_mistakes, *more_checks)))
     if mistakes:
-        raise InputError(f"{source} has {list_mistakes(locate_mistakes(mistakes, document, text))}")
+        raise InputError(f"{source} has {list_mistakes(mistakes, document, text)}")
     return protocol
 
 
@@ -69,15 +70,17 @@ def _parse_yaml(text: str, source: str | Path) -> Any:
         _check_size(text, source)
         document = YAML().load(text)
     except MarkedYAMLError as error:
-        if look_alikes := [(line, "", cure) for line, cure in breaking_the_syntax(text)]:
-            raise InputError(f"{source} has {list_mistakes(look_alikes)}") from None
         mark = error.problem_mark or error.context_mark
         start = error.context_mark
         begun = f" ({error.context} from line {start.line + 1})" if start and start.line != mark.line else ""
         problem = str(error.problem or error.context).partition(" with value")[0]
+        suspects = "".join(
+            f"\n  Also check line {line}: {cure}"
+            for line, cure in islice(breaking_the_syntax(text), MAX_MISTAKES_SHOWN)
+        )
         raise InputError(
             f"{source}, line {mark.line + 1}: {problem}{begun}. Indent with ordinary spaces, give each key once, "
-            f"and put quotes around text that contains ': ' or starts with a symbol."
+            f"and put quotes around text that contains ': ' or starts with a symbol.{suspects}"
         ) from None
     except (YAMLError, ValueError, KeyError) as error:
         raise InputError(f"{source} is not valid YAML: {str(error).splitlines()[0]}. Retype that part.") from None

@@ -13,7 +13,6 @@ from experiment.protocol.model import STEP_KINDS
 MAX_MISTAKES_SHOWN = 100
 
 Place = tuple[str | int, ...]
-Located = tuple[int, str, str]  # the line, the keys that lead there, and the message
 
 
 @dataclass(frozen=True)
@@ -93,16 +92,15 @@ def _locate(mistake: Mistake, document: Any) -> tuple[int, str]:
     return line + 1, ".".join(keys)
 
 
-def locate_mistakes(mistakes: Iterable[Mistake], document: Any, text: str) -> list[Located]:
-    lines = dict(enumerate(text.split("\n"), 1))
+def list_mistakes(mistakes: Iterable[Mistake], document: Any, text: str) -> str:
+    written = dict(enumerate(text.split("\n"), 1))
     # An alias repeats its anchor's mistakes, on the anchor's line.
     located = sorted({(*_locate(mistake, document), mistake.message) for mistake in mistakes})
-    cures = {line: cure_for_line(lines.get(line, "")) for line in {line for line, _, _ in located}}
-    return [(line, keys, f"{message} {cures[line]}".rstrip()) for line, keys, message in located]
-
-
-def list_mistakes(located: list[Located]) -> str:
-    lines = [f"  line {line}{f' ({keys})' if keys else ''}: {message}" for line, keys, message in located]
+    cures = {line: cure_for_line(written.get(line, "")) for line in {line for line, _, _ in located}}
+    lines = [
+        f"  line {line}{f' ({keys})' if keys else ''}: {message} {cures[line]}".rstrip()
+        for line, keys, message in located
+    ]
     if len(lines) > MAX_MISTAKES_SHOWN:
         lines[MAX_MISTAKES_SHOWN:] = [f"  and {len(lines) - MAX_MISTAKES_SHOWN} more."]
     return "\n".join(["a mistake:" if len(located) == 1 else f"{len(located)} mistakes:", *lines])
