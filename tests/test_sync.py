@@ -85,7 +85,9 @@ def test_a_study_moves_between_stations(sparlab, a, b, hub):
 
     before = contents(a / "data")
     assert sparlab("sync", a, hub).out.count(": nothing new.") == 2
-    assert [path.name for path, data in contents(a / "data").items() if data != before[path]] == ["hubs.json"]
+    logbook = a / "data" / "hubs.json"
+    assert logbook.read_bytes() != before[logbook]
+    assert contents(a / "data") == before | {logbook: logbook.read_bytes()}
 
 
 @on_both_hubs

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import typer
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -16,6 +17,14 @@ def _console(*, stderr: bool = False) -> Console:
 
 def say(message: str) -> None:
     print(message, flush=True)
+
+
+def agrees(question: str) -> bool:
+    """No answer is a no."""
+    try:
+        return typer.confirm(question)
+    except typer.Abort:
+        return False
 
 
 def as_argument(path: Path) -> str:

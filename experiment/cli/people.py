@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from experiment.cli.arguments import Folder, OptionalId, TypedId, open_marked
-from experiment.cli.output import as_argument, print_table, say
+from experiment.cli.output import agrees, as_argument, print_table, say
 from experiment.errors import InputError
 
 if TYPE_CHECKING:
@@ -130,7 +130,8 @@ def _erase(study: "Study", typed_id: str, *, ask: bool) -> None:
             say(f"{person.participant} was enrolled twice, and settled as one person. Erasing takes both records.")
         if ask:
             _print_timeline(study, person)
-            _confirm_erasing(person)
+            if not agrees(f"Erase all of {person.participant}'s data? This cannot be undone"):
+                raise InputError("Nothing has been changed. To erase, answer y, or add --yes.")
         erasure.erase(study, person)
     erasure.wipe_station(study)
     say("Their data has been erased from this station's database, backups and report.")
@@ -140,15 +141,6 @@ def _erase(study: "Study", typed_id: str, *, ask: bool) -> None:
         enrolments = erased_enrolments(connection, study, typed_id)
     name_exports(erasure.exports_holding(study, enrolments))
     say("Copies that you made yourself, of the study folder or the report, are out of sparlab's reach.")
-
-
-def _confirm_erasing(person: "Enrolled") -> None:
-    try:
-        agreed = typer.confirm(f"Erase all of {person.participant}'s data? This cannot be undone")
-    except typer.Abort:
-        agreed = False
-    if not agreed:
-        raise InputError("Nothing has been changed. To erase, answer y, or add --yes.")
 
 
 def name_hubs(hubs: list[str]) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from experiment.cli.arguments import Folder, OptionalId, open_marked
-from experiment.cli.output import as_argument, progress_bar, say
+from experiment.cli.output import agrees, as_argument, progress_bar, say
 from experiment.cli.people import name_exports, name_hubs
 from experiment.errors import InputError
 
@@ -70,7 +70,7 @@ def sync(
 
 def _confirm_another_hub(target: str, usual: str) -> None:
     say(f"There is no hub at {target}. This station last synced with {usual}.")
-    if sys.stdin.isatty() and not typer.confirm("Make a new hub, with another copy of all the data?"):
+    if sys.stdin.isatty() and not agrees("Make a new hub, with another copy of all the data?"):
         raise InputError("Nothing has been changed. Check the hub's name, and sync again.")
 
 
@@ -79,11 +79,12 @@ def _compare_protocols(study: "Study", hub: "Database") -> bool:
     from experiment.study import amendments
     from experiment.study.sync.exchange import other_stations_changes
 
-    if conflict := amendments.rival_amendments(study.database):
+    agreed = amendments.agreed_designs(study.database)
+    if conflict := amendments.rival_amendments(agreed):
         say(conflict)
-    elif amendments.unacknowledged_changes(study):
+    elif amendments.changes_since(agreed, study.design):
         say("This station's protocol differs from the study's design. 'sparlab check' shows how, and what to do.")
-    elif not amendments.agreed_designs(study.database):
+    elif not agreed:
         for station, changes in other_stations_changes(study, hub).items():
             cure = "Before anyone takes part, copy the right protocol.yaml to every station, and sync."
             say(amendments.with_changes(f"When {station} last synced, its protocol differed:", changes, cure))

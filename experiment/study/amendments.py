@@ -32,9 +32,12 @@ def agreed_designs(database: Database) -> list[Design]:
     return [stored_design(database, digest) for digest in digests]
 
 
+def changes_since(earlier: list[Design], later: Design) -> list[str]:
+    return list(dict.fromkeys(change for design in earlier for change in differences(design, later)))
+
+
 def unacknowledged_changes(study: Study) -> list[str]:
-    changes = (change for agreed in agreed_designs(study.database) for change in differences(agreed, study.design))
-    return list(dict.fromkeys(changes))
+    return changes_since(agreed_designs(study.database), study.design)
 
 
 def with_changes(heading: str, changes: list[str], *cures: str) -> str:
@@ -42,10 +45,9 @@ def with_changes(heading: str, changes: list[str], *cures: str) -> str:
     return "\n".join(["\n  ".join([heading, *changes[:MAX_CHANGES_SHOWN], *more]), *cures])
 
 
-def rival_amendments(database: Database) -> str | None:
+def rival_amendments(agreed: list[Design]) -> str | None:
     """The conflict in words, if stations have amended the design in different ways."""
-    designs = agreed_designs(database)
-    if changes := [change for other in designs[1:] for change in differences(other, designs[0])]:
+    if agreed and (changes := changes_since(agreed[1:], agreed[0])):
         return with_changes(
             "Conflict about the design: two stations amended it in different ways. The later differs in:",
             changes,
@@ -55,9 +57,10 @@ def rival_amendments(database: Database) -> str | None:
 
 
 def require_acknowledged(study: Study) -> None:
-    if changes := unacknowledged_changes(study):
+    agreed = agreed_designs(study.database)
+    if changes := changes_since(agreed, study.design):
         raise InputError(
-            rival_amendments(study.database)
+            rival_amendments(agreed)
             or with_changes(
                 f"People have taken part, and {study.folder / PROTOCOL_FILE} differs from their design:",
                 changes,
@@ -87,12 +90,11 @@ def amend(study: Study, reason: str) -> list[str]:
 
 def restore(folder: Path) -> list[Path]:
     """Put the agreed design back, and return where the files that it replaces have gone."""
-    database = Database(folder / DATABASE_FILE)
-    if conflict := rival_amendments(database):
-        raise InputError(conflict)
-    if (agreed := next(iter(agreed_designs(database)), None)) is None:
+    if not (designs := agreed_designs(Database(folder / DATABASE_FILE))):
         raise InputError("Nobody has taken part yet, so there is no stored design to restore.")
-    moved = []
+    if conflict := rival_amendments(designs):
+        raise InputError(conflict)
+    agreed, moved = designs[0], []
 
     def move_aside(path: Path) -> None:
         if path.exists():

@@ -55,6 +55,11 @@ def _unwiped(database: Database) -> dict[str, str | None]:
     return {row.enrolment: row.id_digest for row in database.rows(select(schema.erasures).filter_by(wiped=False))}
 
 
+def _count_people(id_digests: Mapping[str, str | None]) -> int:
+    """Not those who declined consent, and once for an ID that was enrolled twice."""
+    return len(set(filter(None, id_digests.values())))
+
+
 def _mark_wiped(database: Database, enrolments: Collection[str]) -> None:
     with database.writing() as connection:
         connection.execute(schema.erasures.update().where(schema.erasures.c.enrolment.in_(enrolments)), {"wiped": True})
@@ -65,7 +70,7 @@ def wipe_hub(hub: Database) -> int:
     if unwiped := _unwiped(hub):
         hub.compact()
         _mark_wiped(hub, unwiped)
-    return len(set(filter(None, unwiped.values())))
+    return _count_people(unwiped)
 
 
 def wipe_station(study: Study) -> Wiping:
@@ -73,14 +78,14 @@ def wipe_station(study: Study) -> Wiping:
     database = study.database
     if not (unwiped := _unwiped(database)):
         return Wiping(0, [])
-    if people := set(filter(None, unwiped.values())):
+    if people := _count_people(unwiped):
         from experiment.study.reporting import replace_report  # slow to import
 
         replace_report(study)
     database.compact()
     drop_backups_of(database, unwiped)
     _mark_wiped(database, unwiped)
-    return Wiping(len(people), exports_holding(study, [key for key, digest in unwiped.items() if digest]))
+    return Wiping(people, exports_holding(study, [key for key, digest in unwiped.items() if digest]))
 
 
 def exports_holding(study: Study, enrolments: Collection[str]) -> list[str]:

@@ -87,8 +87,11 @@ class LikertQuestion(_Options):
         first, last = self._boxes[0].move(corner), self._boxes[-1].move(corner)
         for end, is_high in zip(self._ends, (False, True), strict=False):
             for row, line in enumerate(end.lines):
-                left = last.right - self.window.canvas.written_width(line, end.size) if is_high else first.left
-                self.window.canvas.write(line, end.size, midleft=(left, first.bottom + 4 + (row + 0.5) * end.pitch))
+                middle = first.bottom + 4 + (row + 0.5) * end.pitch
+                if is_high:
+                    self.window.canvas.write(line, end.size, midright=(last.right, middle))
+                else:
+                    self.window.canvas.write(line, end.size, midleft=(first.left, middle))
 
 
 class ChoiceQuestion(_Options):
