@@ -28,6 +28,7 @@ class Item:
     type: Literal["likert", "choice", "number", "text"]
     options: list[str] = field(default_factory=list)  # a choice's; or the words, if any, of each point of a scale
     reverse: bool = False
+    band_edges: list[float] = field(default_factory=list)  # rising; a number's answers are counted between them
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Plan:
     measures: list[Measure]
     condition_noun: str = "condition"
     family: Family = "skill_groups"
+    violins: bool = False  # in place of joined points
     # What k-means groups people on. The groups are named by their mean on the first.
     grouped_on: list[Measure] = field(default_factory=list)
     skill_group_names: list[str] = field(default_factory=list)  # from low to high

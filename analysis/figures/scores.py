@@ -1,5 +1,7 @@
 """Figures of participants' scores: in each condition, and in the skill groups."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -11,11 +13,13 @@ from analysis.findings.groups import Grouping
 from analysis.findings.measures import Comparison, MeasureFindings
 
 
-def draw_measure(found: MeasureFindings, figure: Figure) -> None:
-    """A panel for each group: every participant's scores, with each condition's mean and SD."""
+def draw_measure(found: MeasureFindings, draw_group: Callable[[Axes, Comparison], None], figure: Figure) -> None:
+    """A panel for each group."""
     measure, grid = found.measure, panels(figure, len(found.comparisons), 3.3, list(found.overall.summaries))
     for panel, comparison in zip(grid, found.comparisons, strict=True):
-        _draw_paired_points(panel, comparison)
+        draw_group(panel, comparison)
+        panel.set_title(f"{label(comparison.group, 16)} (n = {len(comparison.scores)})")
+        panel.grid(axis="y")
         if measure.ideal is not None:
             panel.axhline(measure.ideal, color=FAINT, linewidth=0.8, linestyle="--", zorder=1)
     grid[0].set_ylabel(label(measure.label, 32))
@@ -44,7 +48,8 @@ def draw_skill(grouping: Grouping, baseline: pd.DataFrame, figure: Figure) -> No
     grid[0].set_ylim(len(grouping.names) - 0.45, -0.55)
 
 
-def _draw_paired_points(panel: Axes, comparison: Comparison) -> None:
+def draw_paired_points(panel: Axes, comparison: Comparison) -> None:
+    """Every participant's scores, with each condition's mean and SD."""
     scores = comparison.scores.to_numpy()
     # Spread people sideways, or equal Likert scores would hide each other.
     places = np.arange(scores.shape[1]) + np.linspace(-0.3, 0.04, len(scores))[:, np.newaxis]
@@ -58,5 +63,3 @@ def _draw_paired_points(panel: Axes, comparison: Comparison) -> None:
         )
         if summary.mean is not None:
             panel.errorbar(index + 0.22, summary.mean, summary.sd, fmt="D", color=INK, markersize=5, capsize=3)
-    panel.set_title(f"{label(comparison.group, 16)} (n = {len(scores)})")
-    panel.grid(axis="y")

@@ -1,7 +1,9 @@
 """The answers to each item, and how well each factor's items agree."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
+import numpy as np
 import pandas as pd
 
 from analysis.errors import NotComputable
@@ -16,7 +18,7 @@ class Distribution:
     occasion: str
     answered: int
     declined: int
-    counts: dict[str, int]  # by option, or by point
+    counts: dict[str, int]  # by option, point or band
     summary: Summary | None  # of numbers and points, as they were given
 
 
@@ -40,7 +42,7 @@ def distributions(items: list[Item], answers: pd.DataFrame) -> list[Distribution
 def reliabilities(factors: list[Factor], answers: pd.DataFrame) -> list[FactorReliability]:
     """On each occasion apart, so that nobody counts twice. Repeated answers are averaged."""
     found = []
-    for factor in factors:
+    for factor in (one for one in factors if len(one.items) > 1):
         names = [item.name for item in factor.items]
         signs = [-1 if item.reverse else 1 for item in factor.items]
         given = answers[answers["item"].isin(names)].astype({"value": float})
@@ -61,5 +63,9 @@ def _distribution(item: Item, occasion: str, values: pd.Series) -> Distribution:
         # Options that an amendment has removed come last.
         counts = dict.fromkeys(points if item.type == "likert" else item.options, 0)
         counts |= {str(value): int(count) for value, count in given.value_counts().sort_index().items()}
+    elif edges := item.band_edges:
+        names = [f"{low:.12g} to under {high:.12g}" for low, high in pairwise(edges)]
+        sizes = np.bincount(np.digitize(given.astype(float), edges), minlength=len(edges) + 1).tolist()
+        counts = dict(zip([f"under {edges[0]:.12g}", *names, f"{edges[-1]:.12g} and over"], sizes, strict=True))
     summary = summarise(given.astype(float)) if item.type in ("likert", "number") else None
     return Distribution(item, occasion, len(given), len(values) - len(given), counts, summary)

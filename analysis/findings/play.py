@@ -6,7 +6,7 @@ import pandas as pd
 
 from analysis.findings.groups import Grouping
 from analysis.inputs import Measure, Play, Tally
-from analysis.stats.intervals import Estimate, clustered_share, mean_with_interval
+from analysis.stats.intervals import Estimate, clustered_share, mean_of_amounts, mean_with_interval
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,4 @@ def _estimate(tally: Tally, people: pd.Index, condition: str) -> Estimate | None
         return None
     if tally.is_share:
         return clustered_share(sums["amount"], sums["out_of"])
-    mean = mean_with_interval(sums["amount"] / sums["out_of"])
-    # A count is never negative, whatever a symmetrical interval says.
-    return Estimate(mean.value, mean.interval and (max(0.0, mean.interval[0]), mean.interval[1]))
+    return mean_of_amounts(sums["amount"] / sums["out_of"])

@@ -10,13 +10,19 @@ from matplotlib.figure import Figure
 from analysis.figures.answers import draw_ratings
 from analysis.figures.canvas import Picture, fallback_fonts, render
 from analysis.figures.play import draw_course, draw_tallies
-from analysis.figures.scores import draw_measure, draw_skill
+from analysis.figures.scores import draw_measure, draw_paired_points, draw_skill
+from analysis.figures.violins import draw_violins
 from analysis.findings import Findings
 from analysis.findings.answers import Distribution
 from analysis.formatting import listing
 from analysis.inputs import Plan, StudyData
 
 MAX_BARS_IN_A_FIGURE = 36  # what fits on a printed page
+POINTS_KEY = "Joined points are one participant; black diamonds and bars are mean ± SD."
+VIOLINS_KEY = (
+    "A violin's width is the smoothed share of scores at that height, and a dot is one participant. "
+    "The diamond is the mean, and the bar the median."
+)
 
 Drawing = Callable[[Figure], None]
 
@@ -49,11 +55,10 @@ def _planned(plan: Plan, data: StudyData, findings: Findings) -> Iterator[tuple[
         yield "skill", "skill-groups", caption, partial(draw_skill, findings.grouping, data.baseline)
     for found in findings.measures:
         if found.overall.outcome.n:
-            caption = (
-                f"{found.measure.label} by {noun}. Joined points are one participant; black diamonds and bars are "
-                f"mean ± SD.{' The dashed line is the ideal.' * (found.measure.ideal is not None)}"
-            )
-            yield "measures", found.measure.name, caption, partial(draw_measure, found)
+            draw_group, key = (draw_violins, VIOLINS_KEY) if plan.violins else (draw_paired_points, POINTS_KEY)
+            ideal = " The dashed line is the ideal." * (found.measure.ideal is not None)
+            caption = f"{found.measure.label} by {noun}. {key}{ideal}"
+            yield "measures", found.measure.name, caption, partial(draw_measure, found, draw_group)
     if (play := findings.play) and play.cells:
         caption = f"{play.course.description} Lines are means over participants, and bands are 95% intervals."
         yield "play", "over-time", caption, partial(draw_course, play, plan.conditions)

@@ -96,6 +96,10 @@ def _of_answers(findings: Findings) -> Iterator[Row]:
     for answers in [*findings.sample, *findings.ratings]:
         if answers.summary:
             yield _described(EVERYONE, answers.item.name, answers.summary, answers.occasion, test="item")
+        for answer, count in answers.counts.items():
+            share = count / answers.answered if answers.answered else None
+            about = {"test": "answer", "n": count, "condition": answers.occasion, "note": answer}
+            yield _estimated(EVERYONE, answers.item.name, "share", share, **about)
     for one in findings.reliabilities:
         name, result, more = one.factor.measure.name, one.result, {"n": one.n, "condition": one.occasion}
         alpha = Estimate(result.cronbach_alpha, result.alpha_interval) if result else None

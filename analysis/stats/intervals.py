@@ -29,6 +29,12 @@ def mean_with_interval(values: ArrayLike) -> Estimate:
     return Estimate(mean, (mean - margin, mean + margin))
 
 
+def mean_of_amounts(values: ArrayLike) -> Estimate:
+    """They are never negative, whatever a symmetrical interval says."""
+    mean = mean_with_interval(values)
+    return Estimate(mean.value, mean.interval and (max(0.0, mean.interval[0]), mean.interval[1]))
+
+
 def wilson_interval(share: float, trials: float, quantile: float = NORMAL_QUANTILE) -> tuple[float, float]:
     """The score interval, which holds near 0 and 1 too. `trials` may be an effective number, and so not whole."""
     pull = quantile**2 / trials
@@ -37,7 +43,7 @@ def wilson_interval(share: float, trials: float, quantile: float = NORMAL_QUANTI
     return max(0.0, min(low, share)), min(1.0, max(high, share))
 
 
-def share_with_interval(count: int, total: int) -> Estimate:
+def share_with_interval(count: float, total: int) -> Estimate:
     return Estimate(count / total, wilson_interval(count / total, total))
 
 

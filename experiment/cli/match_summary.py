@@ -1,22 +1,49 @@
 """The readable result of a match."""
 
+from functools import partial
+
 import pandas as pd
 
-from analysis.formatting import number, with_interval
-from analysis.stats.intervals import mean_with_interval, share_with_interval
+from analysis.findings.matches import LABELS, SHARES, Result
+from analysis.formatting import ABSENT, counted, number, with_interval
+from analysis.stats.intervals import mean_of_amounts, mean_with_interval, share_with_interval
 from experiment.cli.output import print_table, say
+from experiment.fight import FRAMES_PER_SECOND
+from experiment.pilot.lineup import Lineup
+from experiment.pilot.match import Terms
+from experiment.pilot.match_results import Rows, results_of
 
 BY_SIDE = {"hp": "HP left", "attacks": "Attacks", "misses": "Attacks that missed", "playouts": "Playouts"}
+SHOWN = ("win_rate", "hp_lead", "ahdtg", "miss_rate")
 
 
-def print_summary(rows: list[dict[str, float]], p1: str, p2: str) -> None:
-    table = pd.DataFrame(rows)
+def print_summary(rows: Rows, lineup: Lineup, terms: Terms) -> None:
+    if len(lineup.pairs) == 1:
+        _print_pair(pd.DataFrame(rows), *(one.label for one in lineup.pairs[0]))
+        return
+    rules = f"{terms.setup.frame_limit / FRAMES_PER_SECOND:g} s at {terms.setup.max_hp:,} HP"
+    say(f"SIMULATED DATA: {counted(terms.rounds, 'round')} of {rules} for each of {len(lineup.pairs)} pairs.")
+    say("Means for a round, with 95% confidence intervals in brackets. A draw counts as half a win.")
+    print_table(
+        ["Player", "Against", *(LABELS[name] + ", %" * (name in SHARES) for name in SHOWN)],
+        ([one.player, one.against, *(_cell(one, name) for name in SHOWN)] for one in results_of(rows, lineup)),
+        may_wrap=False,
+    )
+
+
+def _cell(result: Result, name: str) -> str:
+    if name not in result.estimates:
+        return ABSENT
+    factor = 100 if name in SHARES else 1
+    return with_interval(result.estimates[name], lambda value: number(factor * value, int(name == "ahdtg")))
+
+
+def _print_pair(table: pd.DataFrame, p1: str, p2: str) -> None:
     margins = table["p1_hp"] - table["p2_hp"]
 
     def mean(column: str) -> str:
         decimals = 0 if column.endswith(("frames", "playouts")) else 1
-        # None of these can be negative, whatever a symmetrical interval says.
-        return with_interval(mean_with_interval(table[column]), lambda value: number(max(0, value), decimals))
+        return with_interval(mean_of_amounts(table[column]), partial(number, decimals=decimals))
 
     def share(won: pd.Series) -> str:
         return with_interval(share_with_interval(int(won.sum()), len(won)), "{:.0%}".format)

@@ -32,13 +32,16 @@ def as_argument(path: Path) -> str:
     return f'"{path}"' if " " in str(path) else str(path)
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, may_wrap: bool = True) -> None:
     table = Table(box=box.SIMPLE_HEAD)
     for heading in headings:
         table.add_column(heading, overflow="fold")
     for row in rows:
         table.add_row(*map(str, row))
-    _console().print(table)
+    console = _console()
+    if not may_wrap and not console.is_terminal:
+        console.width = sys.maxsize
+    console.print(table)
 
 
 def progress_bar() -> Progress:

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from experiment.cli.arguments import Folder
-from experiment.cli.output import prepare_game, progress_bar, say
+from experiment.cli.arguments import Folder, Scheduler, WorkerCount, open_workers
+from experiment.cli.output import progress_bar, say
+from experiment.errors import InputError
 
 if TYPE_CHECKING:
+    from experiment.store import Pilot
     from experiment.study.design import Design
 
 DEMO_PROTOCOL = "ishihara2018"
@@ -21,9 +23,11 @@ Out = Annotated[Path, typer.Option(help="The pilot's own study folder.")]
 def demo(out: Out = Path("data", "demo")) -> None:
     """Run the 2018 study on 38 simulated participants, through to its report."""
     from experiment.protocol import bundled_protocol_text
+    from experiment.store import Pilot
     from experiment.study.design import Design
 
-    _pilot(Design.from_text(bundled_protocol_text(DEMO_PROTOCOL), out), out, PAPER_PARTICIPANTS, DEFAULT_SEED)
+    design = Design.from_text(bundled_protocol_text(DEMO_PROTOCOL), out)
+    _pilot(design, Pilot(DEFAULT_SEED, PAPER_PARTICIPANTS), out)
 
 
 def simulate(
@@ -31,24 +35,35 @@ def simulate(
     out: Out,
     participants: Annotated[int, typer.Option(min=1, max=1000)] = PAPER_PARTICIPANTS,
     seed: Annotated[int, typer.Option(min=0, max=2**63 - 1)] = DEFAULT_SEED,
+    dropouts: Annotated[int, typer.Option(min=0, help="How many of them give up on the way.")] = 0,
+    workers: WorkerCount = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Pilot a study's protocol on simulated participants, in a separate folder."""
+    from experiment.store import Pilot
     from experiment.study.design import Design
 
-    _pilot(Design.from_folder(folder), out, participants, seed, folder)
+    if dropouts > participants:
+        raise InputError(f"--dropouts counts people, and {dropouts} is more than the {participants} who take part.")
+    _pilot(Design.from_folder(folder), Pilot(seed, participants, dropouts), out, folder, workers, scheduler)
 
 
-def _pilot(design: "Design", out: Path, participants: int, seed: int, source: Path | None = None) -> None:
-    from experiment.pilot.simulation import open_pilot, run_pilot, taking_part
-    from experiment.store import Pilot
+def _pilot(
+    design: "Design",
+    pilot: "Pilot",
+    out: Path,
+    source: Path | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> None:
+    from experiment.pilot.pilot_folder import open_pilot
+    from experiment.pilot.simulation import run_pilot, sessions_to_do
     from experiment.study.reporting import report_study
 
-    study = open_pilot(design, out, Pilot(seed, participants), source)
-    say(f"SIMULATED DATA: a pilot with n = {participants}, in {out}. If it is cut short, run it again to go on.")
-    prepare_game()
-    done = [one.finished_sessions for one in taking_part(study)]
-    with progress_bar() as progress:
-        task = progress.add_task("Sessions", total=len(done) * len(study.protocol.sessions), completed=sum(done))
-        for session_name in run_pilot(study):
+    study = open_pilot(design, out, pilot, source)
+    say(f"SIMULATED DATA: a pilot with n = {pilot.participants}, in {out}. If it is cut short, run it again to go on.")
+    with open_workers(workers, scheduler) as pool, progress_bar() as progress:
+        task = progress.add_task("Sessions", total=sessions_to_do(study))
+        for session_name in run_pilot(study, pool):
             progress.update(task, advance=1, description=f"Sessions ({session_name})")
     say(f"Report: {report_study(study).resolve()}")

@@ -110,6 +110,7 @@ def _signed_any_paper(appointment: "Appointment") -> bool:
 def _attend(study: "Study", appointment: "Appointment", *, enrolling: bool) -> "Ending":
     from experiment.screen.person import Person
     from experiment.session.runner import Ending, run_session
+    from experiment.study.arrival import with_order
     from experiment.study.enrolment import enrol
 
     who, design = appointment.person.participant, appointment.design
@@ -120,7 +121,7 @@ def _attend(study: "Study", appointment: "Appointment", *, enrolling: bool) -> "
         say(f"{who}: {'resuming' if appointment.resumed else 'starting'} {appointment.session.name}.")
         say(f"If it is cut short, go on with: sparlab run {as_argument(study.folder)} {who}")
         try:
-            return run_session(study.database, appointment, Person(window, design.character))
+            return run_session(study.database, with_order(study, appointment), Person(window, design.character))
         except KeyboardInterrupt:  # the runner has saved all that there was
             return Ending.LEFT
 

@@ -24,6 +24,9 @@ def allocate(
 
     study = open_marked(folder)
     require_acknowledged(study)
+    if not study.protocol.measures_skill:
+        say("There is nothing to do: this protocol measures no skill first, so 'sparlab run' draws each order itself.")
+        return
     allocated = allocation.allocate(study, [find_participant(study, one).participant for one in typed_ids or []])
     data = study_data(study, read_stored(study))
     say(f"Allocated now: {len(allocated)}. Still without an order: {len(data.baseline) - len(data.order_groups)}.")

@@ -55,7 +55,7 @@ def analyze(
     from analysis.outside import Options, read_table
     from analysis.report import write_report
     from analysis.report.files import foreign_files, report_files
-    from experiment.opponents import BUILT_IN, SKILL_LEVELS
+    from experiment.opponents import BUILT_IN, SIMULATED_PLAYERS
 
     options = Options(
         participant=participant,
@@ -77,7 +77,7 @@ def analyze(
         ideals=dict(map(_ideal, _listed(ideal))),
         family=family,
         simulated=simulated,
-        known_conditions=[name for name in BUILT_IN if name not in [*SKILL_LEVELS, "idle", "random"]],
+        known_conditions=[name for name in BUILT_IN if name not in [*SIMULATED_PLAYERS, "idle", "random"]],
     )
     try:
         plan, data = read_table(file, options)

@@ -1,12 +1,13 @@
 """Computer players: one search with several evaluations, and scripted ones."""
 
+from experiment.opponents.naming import parse_opponent, with_parameters
 from experiment.opponents.player import Player
-from experiment.opponents.roster import compile_kernels, new_player, parse_opponent, with_parameters
-from experiment.opponents.settings import BUILT_IN, SKILL_LEVELS, Settings, SimulatedPlayerSettings
+from experiment.opponents.roster import compile_kernels, new_player
+from experiment.opponents.settings import BUILT_IN, SIMULATED_PLAYERS, Settings, SimulatedPlayerSettings
 
 __all__ = [
     "BUILT_IN",
-    "SKILL_LEVELS",
+    "SIMULATED_PLAYERS",
     "Player",
     "Settings",
     "SimulatedPlayerSettings",

@@ -1,4 +1,4 @@
-"""The equations of Ishihara et al. (2018), by their numbers there. "Own" is the searching side."""
+"""The papers' equations, by their numbers in Ishihara et al. (2018) unless stated. "Own" is the searching side."""
 
 import math
 from enum import IntEnum
@@ -11,6 +11,8 @@ class Evaluation(IntEnum):
     EVENNESS = 1
     TOLERANCE = 2
     BELIEVABLE = 3
+    LEAD = 4
+    GAP_CLOSED = 5
 
 
 @inlined
@@ -79,6 +81,20 @@ def believable_score(own_before: int, other_before: int, own_hp: int, other_hp: 
 
 
 @inlined
+def lead_score(own_hp: int, other_hp: int, max_hp: int) -> float:
+    """Section 5.2 of Demediuk et al. (2019): from 0 to 1, with equal HP at 0.5."""
+    return 0.5 + (own_hp - other_hp) / (2 * max_hp)
+
+
+@inlined
+def share_of_gap_closed(gap_before: int, gap_after: int) -> float:
+    """Equation 5 of Demediuk et al. (2019), which leaves an even start undefined."""
+    if gap_before == 0:
+        return 1.0 if gap_after == 0 else 0.0
+    return max(0.0, 1 - abs(gap_after) / abs(gap_before))
+
+
+@inlined
 def evaluate(settings: Record, before: Record, after: Record, side: int) -> float:
     """Score a playout. As in a round's result, HP stops at 0."""
     own_before, other_before = max(0, before.fighters[side].hp), max(0, before.fighters[1 - side].hp)
@@ -89,4 +105,8 @@ def evaluate(settings: Record, before: Record, after: Record, side: int) -> floa
         return tolerance_score(own_hp, other_hp, settings.tolerance_hp)
     if settings.evaluation == Evaluation.BELIEVABLE:
         return believable_score(own_before, other_before, own_hp, other_hp, settings.scale)
+    if settings.evaluation == Evaluation.LEAD:
+        return lead_score(own_hp, other_hp, settings.max_hp)
+    if settings.evaluation == Evaluation.GAP_CLOSED:
+        return share_of_gap_closed(own_before - other_before, own_hp - other_hp)
     return float((own_hp - own_before) - (other_hp - other_before))

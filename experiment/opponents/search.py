@@ -23,7 +23,6 @@ from experiment.opponents.tree import (
     add_family,
     add_score,
     clear,
-    most_visited,
     refresh_extremes,
     select,
 )
@@ -34,6 +33,7 @@ NO_COUNTS = np.zeros(len(Action), np.int64)
 
 SETTINGS = record(
     evaluation=np.int32,
+    max_hp=np.int32,
     scale=np.float64,
     tolerance_hp=np.float64,
     exploration=np.float64,
@@ -66,11 +66,16 @@ class Decision:
 
 
 class Search:
+    """One decision after another: `begin`, `spend_a_frame` until it `is_done`, and take the `decision`."""
+
     def __init__(self, settings: SearchSettings, setup: Setup, side: int, seed: int) -> None:
-        self._milliseconds = settings.milliseconds
-        self._max_playouts = settings.playouts if settings.milliseconds is None else MAX_PLAYOUTS
+        self.settings, self._side = settings, side
+        self._playouts_a_frame = settings.playouts if settings.milliseconds is None else MAX_PLAYOUTS
         # Every family but the root's uses up `expand_after` playouts of the leaf that it grows from.
-        self._families = np.zeros(1 + self._max_playouts // settings.expand_after, FAMILY)
+        family_count = 1 + settings.budget_frames * self._playouts_a_frame // settings.expand_after
+        self._families = np.zeros(family_count, FAMILY)
+        root = self._families[0]
+        self._root_actions, self._root_means, self._root_visits = root.actions, root.means, root.visits
         search = new_record(SEARCH)
         search.side = side
         search.stream.position = seed
@@ -79,35 +84,53 @@ class Search:
             search.settings[name] = value
         self._search = boxed(search)
 
-    def decide(self, position: Record, action_counts: np.ndarray | None = None, deadline: float = inf) -> Decision:
-        """The most visited first action. Without counts, the other side is taken to act at random.
+    def begin(self, position: Record, action_counts: np.ndarray | None = None) -> None:
+        """Without counts, the other side is taken to act at random. The position must stay as it is until the end."""
+        self._position, self._frames_spent, self._playouts = boxed(position), 0, 0
+        counts = NO_COUNTS if action_counts is None else action_counts
+        self._choice_count = _plant(self._search, self._families, self._position, counts)
 
-        A budget in milliseconds ends at the deadline, a reading of `perf_counter`, if that comes first.
-        """
-        started = perf_counter()
-        _plant(self._search, self._families, boxed(position), NO_COUNTS if action_counts is None else action_counts)
-        if self._milliseconds is None:
-            action, playouts = _grow(self._search, self._families, boxed(position), self._max_playouts)
-            return Decision(ACTIONS[action], playouts)
+    def spend_a_frame(self, deadline: float = inf) -> None:
+        """A budget in milliseconds ends at the deadline, a reading of `perf_counter`, if that comes first."""
+        self._frames_spent += 1
+        if self.settings.milliseconds is None:
+            self._add(self._playouts_a_frame)
+            return
 
         # A kernel cannot read the clock, and each return to Python may have to wait for the interpreter.
         # So the clock is read seldom, after batches that are each sized to use half of the time left.
-        deadline, batch = min(deadline, started + self._milliseconds / 1000), SMALLEST_BATCH
+        started, spent, batch = perf_counter(), 0, SMALLEST_BATCH
+        deadline = min(deadline, started + self.settings.milliseconds / 1000)
         while batch:
-            action, playouts = _grow(self._search, self._families, boxed(position), batch)
-            now = perf_counter()
-            batch = max(SMALLEST_BATCH, int(playouts * (deadline - now) / (now - started) / 2))
-            batch = min(batch, self._max_playouts - playouts) if now < deadline else 0
-        return Decision(ACTIONS[action], playouts)
+            self._add(batch)
+            now, spent = perf_counter(), spent + batch
+            batch = max(SMALLEST_BATCH, int(spent * (deadline - now) / (now - started) / 2))
+            batch = min(batch, self._playouts_a_frame - spent) if now < deadline else 0
+
+    @property
+    def is_done(self) -> bool:
+        return self._frames_spent == self.settings.budget_frames
+
+    def decision(self, hp_so_far: np.ndarray) -> Decision:
+        """`hp_so_far` is by frame and side."""
+        tried = min(self._choice_count, self._playouts)
+        own_hp, other_hp = hp_so_far[:, self._side], hp_so_far[:, 1 - self._side]
+        node = self.settings.final_choice(self._root_means[:tried], self._root_visits[:tried], own_hp, other_hp)
+        return Decision(ACTIONS[self._root_actions[node]], self._playouts)
 
     @property
     def families(self) -> np.ndarray:
         """The last decision's tree, for inspection."""
         return self._families[: self._search[0].tree.family_count]
 
+    def _add(self, playouts: int) -> None:
+        _grow(self._search, self._families, self._position, playouts)
+        self._playouts += playouts
+
 
 @kernel
-def _plant(searches: np.ndarray, families: np.ndarray, positions: np.ndarray, action_counts: np.ndarray) -> None:
+def _plant(searches: np.ndarray, families: np.ndarray, positions: np.ndarray, action_counts: np.ndarray) -> int:
+    """Start a tree, and return the number of first actions."""
     search = searches[0]
     total = 0
     for action in range(ROULETTE_SLOTS):
@@ -117,6 +140,7 @@ def _plant(searches: np.ndarray, families: np.ndarray, positions: np.ndarray, ac
         list_choices(search.choices[side], positions[0], side)
     clear(search.tree)
     add_family(search.tree, families, 0, search.choices[search.side], search.stream)
+    return int(search.choices[search.side].count)
 
 
 @inlined
@@ -168,8 +192,7 @@ def _fill_plans(search: Record, path_length: int) -> None:
 
 
 @kernel
-def _grow(searches: np.ndarray, families: np.ndarray, positions: np.ndarray, playouts: int) -> tuple[int, int]:
-    """Add playouts. Returns the most visited first action, and the playouts so far."""
+def _grow(searches: np.ndarray, families: np.ndarray, positions: np.ndarray, playouts: int) -> None:
     search, position = searches[0], positions[0]
     settings, fight = search.settings, search.lookahead.fight
     for _ in range(playouts):
@@ -183,5 +206,3 @@ def _grow(searches: np.ndarray, families: np.ndarray, positions: np.ndarray, pla
             add_score(family, search.path_nodes[depth], score)
             if settings.normalises:
                 refresh_extremes(search.tree, families, family, depth)
-    root = families[0]
-    return root.actions[most_visited(root)], root.total_visits

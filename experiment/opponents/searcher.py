@@ -9,7 +9,8 @@ from experiment.opponents.player import Player
 from experiment.opponents.playout import roll_forward
 from experiment.opponents.search import Search
 from experiment.opponents.settings import SearchSettings
-from experiment.opponents.view import SNAPSHOT_DELAY_FRAMES, DelayedView, Habits
+from experiment.opponents.view import SNAPSHOT_DELAY_FRAMES, DelayedView, Habits, distance
+from experiment.seeds import derive_seed
 
 
 class Searcher(Player):
@@ -25,23 +26,41 @@ class Searcher(Player):
         self._live = live
         self._view = DelayedView(live, SNAPSHOT_DELAY_FRAMES, self.habits)
         self._estimate = live.setup.new_fight()
-        self._search = Search(self._settings, live.setup, self.side, seed)
+        self._usual_search = Search(self._settings, live.setup, self.side, seed)
+        self._near_searches = {
+            pixels: Search(settings, live.setup, self.side, derive_seed(seed, "near", pixels))
+            for pixels, settings in self._settings.when_nearer_than().items()
+        }
+        self._under_way: Search | None = None
         self._pending: deque[int] = deque()
 
     def keys(self) -> int:
         self.playouts = 0
         # Its own control flag is the one thing that it knows without delay.
-        if not self._pending and self._live.has_control[self.side] and self._view and self._view.has_snapshot:
-            self._decide(self._view)
+        if not self._live.has_control[self.side]:
+            self._under_way = None
+        elif not self._pending and self._view and self._view.has_snapshot:
+            self._think(self._view)
         return self._pending.popleft() if self._pending else 0
 
-    def _decide(self, view: DelayedView) -> None:
-        snapshot = view.snapshot()
-        roll_forward(boxed(snapshot), boxed(self._estimate), SNAPSHOT_DELAY_FRAMES)
+    def _think(self, view: DelayedView) -> None:
+        search = self._under_way = self._under_way or self._begin(view)
+        search.spend_a_frame(self.deadline)
+        if search.is_done:
+            self._under_way = None
+            decision = search.decision(view.hp_so_far)
+            self.playouts = decision.playouts
+            if self._settings.pauses_before_moves:
+                self._pending.append(0)
+            self._pending.extend(keys_for(decision.action, view.snapshot()["fighters"][self.side]["faces_right"]))
+
+    def _begin(self, view: DelayedView) -> Search:
+        snapshot, estimate = boxed(view.snapshot()), boxed(self._estimate)
+        roll_forward(snapshot, estimate, SNAPSHOT_DELAY_FRAMES)
+        near = (search for pixels, search in self._near_searches.items() if distance(estimate) < pixels)
+        search = next(near, self._usual_search)
+        if lateness := search.settings.lateness_frames:
+            roll_forward(snapshot, estimate, SNAPSHOT_DELAY_FRAMES + lateness)
         uses_habits = self._settings.opponent_model == "roulette"
-        counts = self.habits.at_distance_of(self._estimate) if uses_habits else None
-        decision = self._search.decide(self._estimate, counts, self.deadline)
-        self.playouts = decision.playouts
-        if self._settings.pauses_before_moves:
-            self._pending.append(0)
-        self._pending.extend(keys_for(decision.action, snapshot["fighters"][self.side]["faces_right"]))
+        search.begin(self._estimate, self.habits.at_distance_of(self._estimate) if uses_habits else None)
+        return search

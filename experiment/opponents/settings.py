@@ -2,16 +2,21 @@
 
 from typing import Annotated, Any, ClassVar, Literal
 
+import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
+from experiment.fight import FRAMES_PER_SECOND
 from experiment.opponents.equations import Evaluation
+from experiment.opponents.final_choice import at_rank, most_visited, nearest_even, rank_after
 from experiment.opponents.playout import MAX_PLAN_ACTIONS
 from experiment.opponents.tree import MAX_DEPTH
 
 MAX_PLAYOUTS = 100_000
+MAX_SEARCH_FRAMES = 15
 
 ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
 Lookahead = Annotated[Literal["exact", "fightingice"], ANY_CASE]
+Share = Annotated[float, Field(ge=0, le=1)]
 OpponentModel = Annotated[Literal["roulette", "uniform"], ANY_CASE]
 
 
@@ -31,11 +36,13 @@ class RandomSettings(Settings):
 
 
 class SimulatedPlayerSettings(Settings):
-    """0 is a button-masher and 1 a counter-attacker."""
-
     description = "a scripted imitation of a human player"
 
-    skill: float = Field(ge=0, le=1)
+    skill: Share  # of eye and hand; the others are style
+    mashing: Share  # of the time
+    patience: Share  # of the other time, spent waiting for the opponent to commit
+    jumping: Share  # of approaches
+    fireballs: Share  # of the chances to throw one, when pressing from afar
 
 
 class SearchSettings(Settings):
@@ -66,9 +73,28 @@ class SearchSettings(Settings):
     def _sort_edges(cls, edges: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(sorted(set(edges)))
 
+    @property
+    def budget_frames(self) -> int:
+        """The frames that a decision takes, each with the budget of `playouts` or `milliseconds`."""
+        return 1
+
+    @property
+    def lateness_frames(self) -> int:
+        """How much further it rolls the fight forward, for the time that its search takes."""
+        return 0
+
+    def when_nearer_than(self) -> dict[int, "SearchSettings"]:
+        """The settings that take over below a distance in pixels."""
+        return {}
+
+    def final_choice(self, means: np.ndarray, visits: np.ndarray, own_hp: np.ndarray, other_hp: np.ndarray) -> int:
+        """Which of the first actions to play. The HP are those after each frame that it has seen."""
+        return most_visited(visits)
+
     def for_kernels(self, max_hp: int) -> dict[str, Any]:
         return {
             "evaluation": self.evaluation,
+            "max_hp": max_hp,
             "normalises": self.normalises,
             "exploration": self.exploration,
             "expand_after": self.expand_after,
@@ -113,13 +139,75 @@ class TposasSettings(SearchSettings):
     description = "a Monte-Carlo tree search that ignores small HP differences, after Ishihara et al. (2018)"
     evaluation = Evaluation.TOLERANCE
 
-    tolerance: float = Field(default=0.1, ge=0, le=1)  # I_h, as a share of maximum HP
+    tolerance: Share = 0.1  # I_h, as a share of maximum HP
 
     def for_kernels(self, max_hp: int) -> dict[str, Any]:
         return super().for_kernels(max_hp) | {"tolerance_hp": self.tolerance * max_hp}
 
 
-SKILL_LEVELS = {"beginner": 0.08, "intermediate": 0.28, "expert": 0.88}
+class UctSettings(SearchSettings):
+    """The defaults are section 5 of Demediuk et al. (2019), and Table I of 2018 where that is silent."""
+
+    description = "a Monte-Carlo tree search that plays to win, after Demediuk et al. (2019)"
+    evaluation = Evaluation.LEAD
+    # The move follows the last frame of the search, and so comes as many frames late as that took.
+    pauses_before_moves = True
+
+    max_depth: int = Field(default=8, ge=1, le=MAX_DEPTH)
+    opponent_model: OpponentModel = "uniform"
+    search_frames: int = Field(default=6, ge=1, le=MAX_SEARCH_FRAMES)
+    near_pixels: int = Field(default=150, ge=0, le=960)
+    near_search_frames: int = Field(default=2, ge=1, le=MAX_SEARCH_FRAMES)
+    near_max_depth: int = Field(default=2, ge=1, le=MAX_DEPTH)
+    near_playout_frames: int = Field(default=40, ge=1, le=3600)
+
+    @property
+    def budget_frames(self) -> int:
+        return self.search_frames
+
+    @property
+    def lateness_frames(self) -> int:
+        return self.search_frames
+
+    def when_nearer_than(self) -> dict[int, SearchSettings]:
+        near = {name: getattr(self, f"near_{name}") for name in ("search_frames", "max_depth", "playout_frames")}
+        return {self.near_pixels: self.model_copy(update=near)}
+
+
+class CsasSettings(UctSettings):
+    description = (
+        "a Monte-Carlo tree search that plays the action at a rank, which starts in the middle and follows who leads, "
+        "after Demediuk et al. (2019)"
+    )
+
+    rank_seconds: float = Field(default=9, ge=1, le=3600)
+
+    def final_choice(self, means: np.ndarray, visits: np.ndarray, own_hp: np.ndarray, other_hp: np.ndarray) -> int:
+        cycle = round(self.rank_seconds * FRAMES_PER_SECOND)
+        ends_of_cycles = slice(cycle - 1, None, cycle)
+        return at_rank(means, rank_after((own_hp[ends_of_cycles] - other_hp[ends_of_cycles]).tolist()))
+
+
+class RosasSettings(UctSettings):
+    description = (
+        "a Monte-Carlo tree search that plays the action scored nearest to equal HP, after Demediuk et al. (2019)"
+    )
+
+    def final_choice(self, means: np.ndarray, visits: np.ndarray, own_hp: np.ndarray, other_hp: np.ndarray) -> int:
+        return nearest_even(means)
+
+
+class AtrosasSettings(UctSettings):
+    description = "a Monte-Carlo tree search that aims to close the gap in HP, after Demediuk et al. (2019)"
+    evaluation = Evaluation.GAP_CLOSED
+
+
+# Set to end as far behind MctsAi as the three groups of Ishihara et al. (2018) did.
+SIMULATED_PLAYERS = {
+    "beginner": SimulatedPlayerSettings(skill=0.15, mashing=0.885, patience=0.1, jumping=0.1, fireballs=0.1),
+    "intermediate": SimulatedPlayerSettings(skill=0.4, mashing=0.64, patience=0.25, jumping=0.15, fireballs=0.2),
+    "expert": SimulatedPlayerSettings(skill=0.75, mashing=0.04, patience=0.8, jumping=0.1, fireballs=0.3),
+}
 
 BUILT_IN: dict[str, Settings] = {
     "idle": IdleSettings(),
@@ -128,5 +216,9 @@ BUILT_IN: dict[str, Settings] = {
     "eAI": EaiSettings(),
     "TPOSAS": TposasSettings(),
     "BEAI": BeaiSettings(),
-    **{name: SimulatedPlayerSettings(skill=skill) for name, skill in SKILL_LEVELS.items()},
+    "UCT": UctSettings(),
+    "CSAS": CsasSettings(),
+    "ROSAS": RosasSettings(),
+    "ATROSAS": AtrosasSettings(),
+    **SIMULATED_PLAYERS,
 }

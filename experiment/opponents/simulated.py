@@ -8,9 +8,12 @@ from experiment.compiled import Record
 from experiment.fight import Action, AttackType, Key, Round, State
 from experiment.opponents.keystrokes import direction_keys, keys_for
 from experiment.opponents.player import Player
+from experiment.opponents.settings import SimulatedPlayerSettings
 from experiment.opponents.view import DelayedView, Habits
 
-FORWARD, BACK, DOWN_BACK, NEUTRAL = 6, 4, 1, 5
+FORWARD, BACK, DOWN_BACK, UP_FORWARD = 6, 4, 1, 9
+FIREBALL = Action.STAND_D_DF_FB
+# The hardest first.
 PUNISHES = (
     Action.STAND_D_DB_BB,
     Action.STAND_FB,
@@ -21,6 +24,8 @@ PUNISHES = (
 )
 MASHED_DIRECTIONS = (5, 5, 5, 6, 6, 2, 3, 8, 9, 4)
 MASHING_DISTANCE = 260
+WAITING_DISTANCE = 220
+SPELL_FRAMES = (30, 120)  # for which a player keeps to mashing, waiting or pressing
 INCOMING_PROJECTILE_PIXELS = 320
 
 
@@ -42,58 +47,89 @@ def _between(at_zero: float, at_one: float, skill: float) -> float:
 
 
 class SimulatedPlayer(Player):
-    """Skill shortens the reaction, cuts slips of the finger, and shifts the style from mashing to countering."""
+    """Skill sets the limits of eye and hand. Style sets what is tried within them."""
 
-    def __init__(self, side: int, skill: float) -> None:
+    def __init__(self, side: int, settings: SimulatedPlayerSettings) -> None:
         super().__init__(side)
-        self._reaction_frames = round(_between(26, 13, skill))
-        self._slip_chance = _between(0.25, 0.03, skill)
-        self._mashing_chance = _between(1, 0, skill)
-        self._dithering_frames = _between(8, 0, skill)
+        self._style, skill = settings, settings.skill
+        self._reaction_frames = round(_between(28, 15, skill))
+        self._misjudging_pixels = _between(60, 20, skill)
+        self._slip_chance = _between(0.3, 0.05, skill)
+        self._key_frames = _between(6, 3, skill)
+        self._dithering_frames = _between(8, 2, skill)
 
     def start_round(self, live: Round, seed: int) -> None:
         self._random = Random(seed)
         self._live = live
         self._view = DelayedView(live, self._reaction_frames, Habits(1 - self.side))
         self._pending: deque[int] = deque()
+        self._spell_ends = 0
         self._own, self._other = (live.fight.characters[side] for side in (self.side, 1 - self.side))
         self._reaches = {action: self._reach(action) for action in PUNISHES}
 
     def keys(self) -> int:
         if not self._pending and self._view.has_snapshot:
-            if self._random.random() < self._mashing_chance:
-                self._pending.extend(self._mash(self._look()))
-            elif self._live.has_control[self.side]:
-                self._pending.extend(self._with_slips(self._counter(self._look())))
-            else:
-                self._pending.extend([0] * 2)
+            self._pending.extend(self._next_keys())
         return self._pending.popleft() if self._pending else 0
 
+    def _next_keys(self) -> list[int]:
+        if self._live.frames_played >= self._spell_ends:
+            self._spell_ends = self._live.frames_played + self._random.randint(*SPELL_FRAMES)
+            self._is_mashing = self._happens(self._style.mashing)
+            self._is_waiting = self._happens(self._style.patience)
+        if self._is_mashing:
+            return self._mash(self._look())
+        if not self._live.has_control[self.side]:
+            return [0] * 2
+        seen = self._look()
+        return self._react(seen) or (self._wait(seen) if self._is_waiting else self._press(seen))
+
     def _mash(self, seen: _Situation) -> list[int]:
-        pause = [0] * (1 + round(self._random.uniform(0, 2 * self._dithering_frames)))
+        pause = [0] * (2 + round(self._random.uniform(0, 2 * self._dithering_frames)))
         if seen.distance > MASHING_DISTANCE:
-            return self._hold(FORWARD, seen, self._random.randint(8, 24)) + pause
+            return self._approach(seen, self._random.randint(8, 24)) + pause
         direction = direction_keys(self._random.choice(MASHED_DIRECTIONS), seen.faces_right)
         return [direction | self._random.choice((Key.A, Key.A, Key.B))] * self._random.randint(3, 6) + pause
 
-    def _counter(self, seen: _Situation) -> list[int]:
+    def _react(self, seen: _Situation) -> list[int]:
+        """Guard what is coming, and hit back at what has missed or been guarded."""
         if seen.threat not in (AttackType.NONE, AttackType.THROW):
             return self._hold(DOWN_BACK if seen.threat == AttackType.LOW else BACK, seen, 8)
-        if seen.other_state in (State.STAND, State.CROUCH):
-            if seen.other_busy_frames > 0 and self._affords(Action.STAND_D_DF_FC, seen):
-                return keys_for(Action.STAND_D_DF_FC, seen.faces_right)
-            in_reach = [a for a in PUNISHES if seen.gap <= self._reaches[a] and self._affords(a, seen)]
-            in_time = [a for a in in_reach if self._own["moves"][a]["startup"] <= seen.other_busy_frames]
-            if in_reach:
-                return keys_for(in_time[0] if in_time else self._random.choice(in_reach), seen.faces_right)
-        if seen.gap > self._reaches[Action.STAND_FB] and self._random.random() < 0.5:
+        if seen.other_busy_frames <= 0 or seen.other_state not in (State.STAND, State.CROUCH):
+            return []
+        if self._affords(Action.STAND_D_DF_FC, seen):
+            return self._key_in(Action.STAND_D_DF_FC, seen)
+        in_reach = self._in_reach(seen)
+        in_time = [a for a in in_reach if self._own["moves"][a]["startup"] <= seen.other_busy_frames]
+        return self._key_in((in_time or in_reach[::-1])[0], seen) if in_reach else self._hold(FORWARD, seen, 6)
+
+    def _wait(self, seen: _Situation) -> list[int]:
+        if seen.distance > WAITING_DISTANCE:
             return self._hold(FORWARD, seen, 6)
         return self._hold(self._random.choice((BACK, BACK, DOWN_BACK)), seen, 6)
 
-    def _with_slips(self, keys: list[int]) -> list[int]:
-        if self._random.random() < self._slip_chance:
-            keys[self._random.randrange(len(keys))] ^= self._random.choice(list(Key))
-        return keys
+    def _press(self, seen: _Situation) -> list[int]:
+        if in_reach := self._in_reach(seen):
+            return self._key_in(self._random.choice(in_reach), seen)
+        if self._affords(FIREBALL, seen) and self._happens(self._style.fireballs):
+            return self._key_in(FIREBALL, seen)
+        return self._approach(seen, 12)
+
+    def _approach(self, seen: _Situation, frames: int) -> list[int]:
+        return self._hold(UP_FORWARD if self._happens(self._style.jumping) else FORWARD, seen, frames)
+
+    def _in_reach(self, seen: _Situation) -> list[Action]:
+        return [a for a in PUNISHES if seen.gap <= self._reaches[a] and self._affords(a, seen)]
+
+    def _key_in(self, action: Action, seen: _Situation) -> list[int]:
+        """A hand stays on each step of a command for some frames, and may get one of them wrong."""
+        steps = keys_for(action, seen.faces_right)
+        if self._happens(self._slip_chance):
+            steps[self._random.randrange(len(steps))] ^= self._random.choice(list(Key))
+        return [keys for keys in steps for _ in range(int(self._key_frames + self._random.random()))]
+
+    def _happens(self, chance: float) -> bool:
+        return self._random.random() < chance
 
     def _hold(self, direction: int, seen: _Situation, frames: int) -> list[int]:
         return [direction_keys(direction, seen.faces_right)] * frames
@@ -112,7 +148,8 @@ class SimulatedPlayer(Player):
         own, other = fight["fighters"][self.side], fight["fighters"][1 - self.side]
         (own_left, own_right), (other_left, other_right) = _span(own), _span(other)
         own_centre = (own_left + own_right) // 2
-        distance = abs((other_left + other_right) // 2 - own_centre)
+        misjudgement = round(self._random.gauss(0, self._misjudging_pixels))
+        distance = abs((other_left + other_right) // 2 - own_centre) + misjudgement
         return _Situation(
             faces_right=own_left + own_right < other_left + other_right,
             energy=int(own["energy"]),

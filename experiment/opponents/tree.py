@@ -82,15 +82,6 @@ def select(tree: Record, family: Record, depth: int, exploration: float, normali
 
 
 @inlined
-def most_visited(family: Record) -> int:
-    best = 0
-    for node in range(family.node_count):
-        if family.visits[node] > family.visits[best]:
-            best = node
-    return best
-
-
-@inlined
 def add_score(family: Record, node: int, score: float) -> None:
     family.total_visits += 1
     family.visits[node] += 1

@@ -44,6 +44,11 @@ class DelayedView:
         self._follow(self._live.frames_played - self._delay_frames)
         return self._fight
 
+    @property
+    def hp_so_far(self) -> np.ndarray:
+        """By side, after each frame up to the snapshot's."""
+        return self._live.log["hp"][: self._live.frames_played - self._delay_frames]
+
     def watch_to_end(self) -> None:
         """Once the round is over, its last frames come into view too."""
         self._follow(self._live.frames_played)
@@ -54,11 +59,16 @@ class DelayedView:
 
 
 @kernel
-def _distance_band(fights: np.ndarray, band_edges: np.ndarray) -> int:
+def distance(fights: np.ndarray) -> int:
+    """In pixels across, between the centres of the fighters' bodies."""
     fight = fights[0]
-    distance = abs(centre(fight.fighters[P1]) - centre(fight.fighters[P2]))
-    band = 0
-    while band < len(band_edges) and distance >= band_edges[band]:
+    return abs(centre(fight.fighters[P1]) - centre(fight.fighters[P2]))
+
+
+@kernel
+def _distance_band(fights: np.ndarray, band_edges: np.ndarray) -> int:
+    pixels, band = distance(fights), 0
+    while band < len(band_edges) and pixels >= band_edges[band]:
         band += 1
     return band
 

@@ -6,18 +6,15 @@ from random import Random
 from statistics import fmean
 
 from experiment.fight import P1
-from experiment.opponents import SKILL_LEVELS, SimulatedPlayerSettings, new_player
+from experiment.opponents import new_player
+from experiment.pilot.population import Dropout, draw_player
 from experiment.protocol import Protocol
 from experiment.protocol.questionnaires import Item, Questionnaire
 from experiment.seeds import derive_seed
 from experiment.session.bout import Bout
-from experiment.session.participant import Answer, Occasion
+from experiment.session.participant import Answer, Left, Occasion
 from experiment.store import StoreError, Writer
 from experiment.study.progress import PlayedRound
-
-# The sizes of the three groups in Table III of Ishihara et al. (2018).
-POPULATION_SHARES = {"beginner": 15, "intermediate": 12, "expert": 11}
-SKILL_SD = 0.07
 
 # In units of half the scale.
 LENIENCY_SD = 0.2
@@ -48,12 +45,12 @@ def impressions(rounds: list[PlayedRound], max_hp: int) -> dict[str, float]:
 
 
 class SimulatedParticipant:
-    def __init__(self, protocol: Protocol, seed: int) -> None:
+    def __init__(self, protocol: Protocol, seed: int, dropout: Dropout | None = None) -> None:
         self._protocol = protocol
         self._seed = seed
+        self._dropout = dropout
         random = Random(derive_seed(seed, "traits"))
-        (level,) = random.choices(list(POPULATION_SHARES), list(POPULATION_SHARES.values()))
-        self.skill = min(1.0, max(0.0, random.gauss(SKILL_LEVELS[level], SKILL_SD)))
+        self._player = draw_player(random)
         self._leniency = random.gauss(0, LENIENCY_SD)
 
     def consents(self, title: str, text: str) -> bool:
@@ -63,29 +60,36 @@ class SimulatedParticipant:
         """Reading changes nothing in a simulated participant."""
 
     def answer(self, questionnaire: Questionnaire, occasion: Occasion) -> list[Answer]:
+        if self._has_given_up(occasion.session, occasion.step):
+            raise Left
         random = Random(derive_seed(self._seed, "answers", occasion.session, occasion.step))
-        felt = impressions(occasion.rounds, self._protocol.game.max_hp)
-        agreement: dict[str, float] = {}
+        felt = impressions(occasion.rounds, self._protocol.game.max_hp) | {"skill": 2 * self._player.skill - 1}
+        follows = self._protocol.pilot.factors
+        agreement = {item.id: felt.get(follows.get(item.id, ""), 0) for item in questionnaire.items}
         for name, factor in questionnaire.factors.items():
-            follows = self._protocol.pilot.factors.get(name, "")
-            agreement |= dict.fromkeys(factor.items, felt.get(follows, 0) + random.gauss(0, MOOD_SD))
+            agreement |= dict.fromkeys(factor.items, felt.get(follows.get(name, ""), 0) + random.gauss(0, MOOD_SD))
         values = [
-            self._value(item, len(questionnaire.labels(item)), agreement.get(item.id, 0), random)
+            self._value(item, len(questionnaire.labels(item)), agreement[item.id], random)
             for item in questionnaire.items
         ]
         return list(map(Answer, values, accumulate(random.randint(*READING_MS) for _ in values)))
 
     def play(self, bout: Bout) -> None:
         billing, live = bout.billing, bout.live
-        player = new_player(SimulatedPlayerSettings(skill=self.skill), P1)
+        player = new_player(self._player, P1)
         player.start_round(live, derive_seed(self._seed, "play", billing.session, billing.step, billing.round))
         while not live.over:
+            if self._has_given_up(billing.session, billing.step, billing.round, live.frames_played):
+                raise Left
             bout.advance(player.keys(), bout.opponent_keys())
             bout.save_if_due()
 
     def wait_for_saving(self, writer: Writer) -> None:
         if not writer.wait(SAVING_PATIENCE_SECONDS):
             raise StoreError(f"{writer.problem} Then run the same command again to go on.")
+
+    def _has_given_up(self, session: int, step: int, round_number: int = 0, frame: int = 0) -> bool:
+        return self._dropout is not None and (session, step, round_number, frame) >= self._dropout
 
     def _value(self, item: Item, points: int, agreement: float, random: Random) -> str | None:
         if not item.required and random.random() < DECLINING_SHARE:

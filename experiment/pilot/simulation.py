@@ -1,153 +1,75 @@
-"""Piloting a protocol: simulated participants go through the real runner, into a folder of their own."""
+"""Running a pilot: simulated participants go through the real runner.
 
-import io
-import os
-import threading
+Each session is played into a database of its own, wherever a worker is, and then copied into the pilot's as a whole.
+So workers need no shared disk, and a pilot that is cut off holds whole sessions only.
+"""
+
 from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
-from random import Random
+from functools import partial
 
-import psutil
-from joblib import Parallel, delayed
-from ruamel.yaml import YAML
-from sqlalchemy import select
-
-from experiment.errors import InputError
-from experiment.pilot.participant import SimulatedParticipant
-from experiment.seeds import derive_seed
-from experiment.session.runner import run_session
-from experiment.store import Database, Identity, Pilot, new_key, schema
-from experiment.study import ids
-from experiment.study.design import PROTOCOL_FILE, Design
-from experiment.study.enrolment import enrol
-from experiment.study.folder import (
-    DATABASE_FILE,
-    REPORT_FOLDER,
-    Study,
-    new_database,
-    open_study,
-    require_room,
-    write_whole,
-)
+from experiment.pilot.attendance import attend
+from experiment.pilot.pilot_folder import members_of
+from experiment.pilot.population import Member
+from experiment.pilot.workers import Workers
+from experiment.store.parcels import blank_parcel, copy_sessions, unpacked
+from experiment.study.allocation import allocate
+from experiment.study.arrival import allocate_in_turn
+from experiment.study.folder import Study
 from experiment.study.locks import claim, hold
-from experiment.study.progress import Standing, next_appointment, standings
-from experiment.study.roll import Enrolled, roll_of
+from experiment.study.progress import Appointment, Standing, order_of, standings
+from experiment.study.roll import Event, add_event, read_roll
 
-CHARACTER_FOLDER = "character"
-# For the workers of a pilot that has just been killed to notice it.
+# For a sync of the pilot's folder to end.
 CLAIM_PATIENCE_SECONDS = 30
 
 
-def open_pilot(design: Design, folder: Path, pilot: Pilot, source: Path | None = None) -> Study:
-    """Make the pilot's folder, or take up the same pilot where it stopped. `source` is the study that is piloted."""
-    text, has_character = _with_own_character_folder(design), design.protocol.game.character is not None
-    if not (folder / DATABASE_FILE).exists():
-        require_room(folder, [PROTOCOL_FILE, REPORT_FOLDER, *[CHARACTER_FOLDER] * has_character])
-    # The protocol is written last: without a database, a pilot's folder would pass for a real study.
-    is_set_up = (folder / PROTOCOL_FILE).exists()
-    database = (
-        Database(folder / DATABASE_FILE) if is_set_up else new_database(folder, Identity(_study_key(source), pilot))
-    )
-    if (stored := database.identity.pilot) is None:
-        raise InputError(
-            f"{folder} is a study of people, and simulated data never mixes with theirs. Choose another --out."
-        )
-    earlier = Design.from_folder(folder) if is_set_up else None
-    same_design = not earlier or (
-        earlier.protocol_text == text and earlier.character.numbers == design.character.numbers
-    )
-    if stored != pilot or not same_design:
-        held = f"--participants {stored.participants} --seed {stored.seed}" if same_design else "another protocol"
-        raise InputError(
-            f"{folder} holds a pilot made with {held}, and nothing is overwritten. "
-            f"Choose another --out, or delete that folder."
-        )
-    if not is_set_up:
-        if has_character:
-            design.character.save(folder / CHARACTER_FOLDER)
-        write_whole(folder / PROTOCOL_FILE, text)
-
-    study = open_study(folder)
-    known = {person.enrolment for person in roll_of(study)}
-    known |= {row.enrolment for row in database.rows(select(schema.erasures))}
-    enrol(study, [person for person in _population(study) if person.enrolment not in known])
-    return study
-
-
-def _study_key(source: Path | None) -> str:
-    """Pilots of one study can share a hub, as its stations do."""
-    return (
-        Database(source / DATABASE_FILE).identity.study if source and (source / DATABASE_FILE).exists() else new_key()
+def sessions_to_do(study: Study) -> int:
+    last = len(study.protocol.sessions)
+    return sum(
+        max(0, (member.dropout.session if member.dropout else last) - standing.finished_sessions)
+        for member, standing in _taking_part(study)
     )
 
 
-def _pilot_of(study: Study) -> Pilot:
-    if (pilot := study.database.identity.pilot) is None:
-        raise InputError(f"{study.folder} is a study of people. Pilot it with 'sparlab simulate', into another folder.")
-    return pilot
-
-
-def _population(study: Study) -> list[Enrolled]:
-    pilot, people = _pilot_of(study), dict[str, Enrolled]()
-    random = Random(derive_seed(pilot.seed, "IDs"))
-    while len(people) < pilot.participants:
-        participant = ids.issue_id(ids.SIMULATED, random)
-        people[participant] = Enrolled(participant, f"{random.getrandbits(128):032x}")
-    return list(people.values())
-
-
-def taking_part(study: Study) -> list[Standing]:
-    """The pilot's own participants, and not those that a sync has brought."""
-    own = {person.enrolment for person in _population(study)}
-    return [one for one in standings(study) if one.person.enrolment in own and one.person.is_included]
-
-
-def run_pilot(study: Study, *, workers: int = -1) -> Iterator[str]:
-    """Run every session that is still to do, and yield its name as each participant finishes it."""
-    from experiment.study.allocation import allocate  # brings in pandas, which the workers can do without
-
-    with (
-        hold(study, "pilot", f"Another 'sparlab simulate' is working in {study.folder}. Wait until it has ended."),
-        Parallel(
-            workers, return_as="generator_unordered", batch_size=1, initializer=_end_with, initargs=(os.getpid(),)
-        ) as parallel,
-    ):
+def run_pilot(study: Study, workers: Workers) -> Iterator[str]:
+    """Run every session that is still to do, and yield its name as each participant's is stored."""
+    with hold(study, "pilot", f"Another 'sparlab simulate' is working in {study.folder}. Wait until it has ended."):
+        blank = blank_parcel(study.database.identity)
         for number, session in enumerate(study.protocol.sessions, 1):
-            due = [one for one in taking_part(study) if one.finished_sessions < number]
-            if session.needs_allocation and not all(one.allocated for one in due):
-                allocate(study)
-            tasks = (delayed(_attend)(study.folder.resolve(), one.person.participant, number) for one in due)
-            for _ in parallel(tasks):
+            due = [(member, one) for member, one in _taking_part(study) if one.finished_sessions == number - 1]
+            if session.needs_allocation and not all(one.allocated for _, one in due):
+                _allocate(study, [member.person.participant for member, _ in due])
+            tasks = [partial(attend, member, _appointment(study, member, number), blank) for member, _ in due]
+            for parcel, (member, _) in zip(workers.run(tasks), due, strict=True):
+                _store(study, member, number, parcel)
                 yield session.name
 
 
-def _end_with(parent_id: int) -> None:
-    """Left alone, the workers of a killed pilot would go on writing, and then idle for minutes."""
-
-    def watch() -> None:
-        with suppress(psutil.NoSuchProcess):
-            psutil.Process(parent_id).wait()
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+def _taking_part(study: Study) -> list[tuple[Member, Standing]]:
+    """A drop-out who was reinstated in mid-session stays there."""
+    going_on = {one.person.enrolment: one for one in standings(study) if one.person.is_included and not one.in_session}
+    return [(one, going_on[one.person.enrolment]) for one in members_of(study) if one.person.enrolment in going_on]
 
 
-def _attend(folder: Path, participant: str, number: int) -> None:
-    study = Study(folder, Design.from_folder(folder), Database(folder / DATABASE_FILE))
-    seed = derive_seed(_pilot_of(study).seed, "participant", participant)
-    for person in roll_of(study, participant):
-        with claim(study, person, CLAIM_PATIENCE_SECONDS):
-            if any(one.finished_sessions < number for one in standings(study, participant)):
-                appointment = next_appointment(study, person, number)
-                run_session(study.database, appointment, SimulatedParticipant(appointment.design.protocol, seed))
+def _allocate(study: Study, arrivals: list[str]) -> None:
+    if study.protocol.measures_skill:
+        allocate(study)
+    else:
+        allocate_in_turn(study, arrivals)
 
 
-def _with_own_character_folder(design: Design) -> str:
-    if design.protocol.game.character is None:
-        return design.protocol_text
-    yaml, text = YAML(), io.StringIO()
-    document = yaml.load(design.protocol_text)
-    document["game"]["character"] = CHARACTER_FOLDER
-    yaml.dump(document, text)
-    return text.getvalue()
+def _appointment(study: Study, member: Member, number: int) -> Appointment:
+    return Appointment(member.person, number, study.design, order_of(study, member.person.participant), study.station)
+
+
+def _store(study: Study, member: Member, number: int, parcel: bytes) -> None:
+    with (
+        unpacked(parcel) as played,
+        claim(study, member.person, CLAIM_PATIENCE_SECONDS),
+        study.database.writing() as connection,
+    ):
+        # They may have been erased in the meantime.
+        for person in read_roll(connection, member.person.participant):
+            copy_sessions(played, connection)
+            if member.dropout and member.dropout.session == number:
+                add_event(connection, study, person, Event.WITHDRAWN, "a simulated drop-out")

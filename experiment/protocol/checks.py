@@ -37,7 +37,8 @@ def as_far_as_readable(*checks: Iterable[Mistake]) -> Iterator[Mistake]:
 def find_mistakes(protocol: Protocol) -> Iterator[Mistake]:
     checks = (
         *(_check_opponents, _check_questionnaires, _check_item_ids, _check_factor_names, _check_pilot_numbers),
-        *(_check_sessions, _check_conditions, _check_skill_groups, _check_measures, _check_skill_session, _check_texts),
+        *(_check_sessions, _check_conditions, _check_skill_groups, _check_measures, _check_skill_session),
+        *(_check_bands, _check_texts),
     )
     return as_far_as_readable(*(check(protocol) for check in checks))
 
@@ -113,13 +114,23 @@ def _check_factor_names(protocol: Protocol) -> Iterator[Mistake]:
     names = [name for _, name in factors]
     yield from repeated(factors, taken=[AHDTG, HP_DIFFERENCE, *(f"{name}_distance" for name in names)])
     for name in protocol.pilot.factors:
-        yield from unknown(("pilot", "factors", name), "factor", name, names)
+        yield from unknown(
+            ("pilot", "factors", name), "factor or Likert item", name, [*names, *_ids(protocol, "likert")]
+        )
+
+
+def _ids(protocol: Protocol, item_type: str) -> list[str]:
+    return [item.id for one in protocol.questionnaires.values() for item in one.items if item.type == item_type]
 
 
 def _check_pilot_numbers(protocol: Protocol) -> Iterator[Mistake]:
-    numbers = [item.id for one in protocol.questionnaires.values() for item in one.items if item.type == "number"]
     for name in protocol.pilot.numbers:
-        yield from unknown(("pilot", "numbers", name), "number item", name, numbers)
+        yield from unknown(("pilot", "numbers", name), "number item", name, _ids(protocol, "number"))
+
+
+def _check_bands(protocol: Protocol) -> Iterator[Mistake]:
+    for name in protocol.analysis.bands:
+        yield from unknown(("analysis", "bands", name), "number item", name, _ids(protocol, "number"))
 
 
 def _check_sessions(protocol: Protocol) -> Iterator[Mistake]:
@@ -193,9 +204,8 @@ def _check_skill_session(protocol: Protocol) -> Iterator[Mistake]:
     number = protocol.allocation.skill_session
     if first is None:
         return
-    if first == 1:
-        cure = "Put a session before it, with games against a fixed opponent such as MctsAi."
-        yield Mistake(("sessions", 0), f"Orders are drawn by skill, so the first session cannot use them. {cure}")
+    if not protocol.measures_skill:
+        yield from _check_without_skill(protocol)
     elif number >= first or not protocol.sessions[number - 1].games_steps:
         yield Mistake(
             ("allocation", "skill_session"),
@@ -208,6 +218,24 @@ def _check_skill_session(protocol: Protocol) -> Iterator[Mistake]:
         measures = [HP_DIFFERENCE, AHDTG, *factors, *_background_items(protocol, protocol.sessions[number - 1])]
         yield from in_list(
             ("analysis", "group_on"), "measure of the skill session", protocol.analysis.group_on, measures
+        )
+
+
+def _check_without_skill(protocol: Protocol) -> Iterator[Mistake]:
+    cause = "No session with games comes before the allocated ones, so no skill is measured."
+    cure = "put a session with games against a fixed opponent, such as MctsAi, first"
+    allocation, analysis = protocol.allocation, protocol.analysis
+    for key in ["skill_session"] * ("skill_session" in allocation.model_fields_set) + ["check"] * bool(
+        allocation.check
+    ):
+        yield Mistake(("allocation", key), f"{cause} Remove {key!r}, or {cure}.")
+    if "group_on" in analysis.model_fields_set:
+        items = _background_items(protocol, protocol.sessions[0])
+        yield from in_list(("analysis", "group_on"), "background item of the first session", analysis.group_on, items)
+    elif len(analysis.skill_groups) > 1:
+        yield Mistake(
+            ("analysis", "skill_groups"),
+            f"{cause} Remove 'skill_groups', name a background item under 'group_on', or {cure}.",
         )
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from datetime import date
+from itertools import takewhile
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, ValidationInfo, field_validator
@@ -127,10 +128,12 @@ class Allocation(Section):
 
 
 class Analysis(Section):
-    skill_groups: list[Label] = Field(min_length=1, max_length=10)
+    skill_groups: list[Label] = Field(default=[], max_length=10)
     group_on: list[Name] = Field(default=[HP_DIFFERENCE], min_length=1, max_length=12)
     measures: list[Name] = Field(min_length=1)
     family: Annotated[Literal["skill_groups", "everyone", "both"], ANY_CASE] = "skill_groups"
+    plots: Annotated[Literal["points", "violins"], ANY_CASE] = "points"
+    bands: dict[Name, Annotated[list[float], Field(min_length=1, max_length=50)]] = {}
 
 
 class PilotNumber(Section):
@@ -139,7 +142,7 @@ class PilotNumber(Section):
 
 
 class PilotAnswers(Section):
-    factors: dict[Name, Annotated[Literal["enjoyment", "difficulty", "believability"], ANY_CASE]] = {}
+    factors: dict[Name, Annotated[Literal["enjoyment", "difficulty", "believability", "skill"], ANY_CASE]] = {}
     numbers: dict[Name, PilotNumber] = {}
 
 
@@ -176,6 +179,11 @@ class Protocol(Section):
     @property
     def orders(self) -> list[list[str]]:
         return (williams_orders if self.allocation.orders == "williams" else cyclic_orders)(self.conditions)
+
+    @property
+    def measures_skill(self) -> bool:
+        """Whether there are games before any session that needs an order. If not, orders are drawn on arrival."""
+        return any(one.games_steps for one in takewhile(lambda one: not one.needs_allocation, self.sessions))
 
     @property
     def opponents_met(self) -> list[str]:

@@ -42,6 +42,8 @@ class Entry:
 
 
 def agenda_of(session: Session, order: list[str]) -> list[Entry]:
+    if session.needs_allocation and not order:
+        raise ValueError(f"{session.name} needs an order of conditions.")
     entries: list[Entry] = []
     games = 0
     for step in session.steps:

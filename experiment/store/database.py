@@ -4,7 +4,7 @@ import sqlite3
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from enum import Enum, auto
 from pathlib import Path
@@ -47,6 +47,13 @@ class Pilot:
 
     seed: int
     participants: int
+    dropouts: int = 0
+
+    @property
+    def options(self) -> str:
+        """Those of `sparlab simulate` that make it."""
+        dropouts = f" --dropouts {self.dropouts}" if self.dropouts else ""
+        return f"--participants {self.participants} --seed {self.seed}{dropouts}"
 
 
 @dataclass(frozen=True)
@@ -115,8 +122,9 @@ class Database:
             self._migrate(revision, create_as)
         if not (found := self.rows(select(schema.study))):
             raise StoreError(f"{name} has lost its table 'study'. Put a backup in its place.")
-        pilot = Pilot(found[0].pilot_seed, found[0].pilot_participants) if found[0].simulated else None
-        self.identity = Identity(found[0].id, pilot)
+        row = found[0]
+        pilot = Pilot(row.pilot_seed, row.pilot_participants, row.pilot_dropouts or 0) if row.simulated else None
+        self.identity = Identity(row.id, pilot)
 
     def _revision(self, connection: Connection, *, may_be_empty: bool) -> str | None:
         tables = set(inspect(connection).get_table_names())
@@ -141,7 +149,7 @@ class Database:
             if create_as and connection.scalar(select(schema.study.c.id)) is None:
                 pilot = create_as.pilot
                 row = {"id": create_as.study, "created_at": now(), "simulated": pilot is not None}
-                seeded = {"pilot_seed": pilot.seed, "pilot_participants": pilot.participants} if pilot else {}
+                seeded = {f"pilot_{name}": value for name, value in asdict(pilot).items()} if pilot else {}
                 connection.execute(schema.study.insert(), row | seeded)
 
     @contextmanager

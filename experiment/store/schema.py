@@ -20,7 +20,7 @@ from sqlalchemy import (
 )
 
 # The newest migration. It is stated here so that opening an up-to-date file does not have to import Alembic.
-REVISION = "0001"
+REVISION = "0002"
 
 COMPLETE = "complete"
 # A round is stored like this from its first frame, so a crash leaves nothing to put right.
@@ -76,6 +76,7 @@ study = Table(
     _required("simulated", Boolean),
     Column("pilot_seed", BigInteger),
     Column("pilot_participants", Integer),
+    Column("pilot_dropouts", Integer),
 )
 
 protocols = Table(
@@ -193,6 +194,9 @@ frames = Table(
     _required("opponent_playouts", Integer),
     sqlite_with_rowid=False,
 )
+
+# Parents come before their children.
+SESSION_TABLES = (sessions, sittings, steps, consents, answers, rounds)
 
 # Versions of a participant's record that conflict with the one in the tables above.
 rivals = Table(

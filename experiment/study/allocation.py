@@ -1,4 +1,4 @@
-"""Giving each participant an order of conditions."""
+"""Giving each participant an order of conditions, once their skill has been measured."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -15,6 +15,7 @@ from experiment.errors import InputError
 from experiment.protocol.model import HP_DIFFERENCE
 from experiment.seeds import derive_seed
 from experiment.store import schema
+from experiment.study.arrival import store_order
 from experiment.study.folder import Study
 from experiment.study.tables import read_stored, study_data
 
@@ -43,16 +44,14 @@ def allocate(study: Study, only: Collection[str] = ()) -> list[str]:
 
     earlier = stored.allocations.set_index("participant")["order_group"].reindex(people.index).dropna()
     placed = {str(person): int(group) - 1 for person, group in earlier.items()}
-    orders, levels = protocol.orders, len(protocol.analysis.skill_groups)
+    orders, levels = protocol.orders, len(protocol.analysis.skill_groups) or 1
     seed = derive_seed(protocol.seed, "allocation", len(stored.allocations))
     drawn = draw_groups(people.loc[sorted({*placed, *only})] if only else people, placed, len(orders), levels, seed)
     with study.database.writing() as connection:
         if connection.scalar(select(func.count()).select_from(schema.allocations)) != len(stored.allocations):
             raise InputError("Another 'sparlab allocate' ran at the same moment. Run this one again.")
         for participant, group in drawn.items():
-            order = schema.ORDER_SEPARATOR.join(orders[group])
-            row = {"participant": participant, "order_group": group + 1, "opponents": order}
-            connection.execute(schema.allocations.insert(), row | study.signature())
+            store_order(connection, study, participant, group)
     return list(drawn)
 
 

@@ -10,6 +10,7 @@ _IMMATERIAL = {
     "title": True,
     "pilot": True,
     "opponents": True,
+    "analysis": {"plots", "bands"},
     "display": {"fullscreen", "font"},
     "game": {"character"},
     "questionnaires": {"__all__": {"source"}},

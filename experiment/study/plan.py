@@ -8,16 +8,20 @@ from experiment.protocol.model import AHDTG, HP_DIFFERENCE
 
 def analysis_plan(protocol: Protocol) -> Plan:
     asked = protocol.questionnaires.values()
-    items = {item.id: _item(one, item) for one in asked for item in one.items}
+    analysis, has_skill = protocol.analysis, protocol.measures_skill
+    items = {item.id: _item(one, item, analysis.bands.get(item.id, [])) for one in asked for item in one.items}
     return Plan(
         title=protocol.title,
         conditions=protocol.conditions,
         condition_noun="opponent",
-        measures=[_measure(protocol, name) for name in protocol.analysis.measures],
-        family=protocol.analysis.family,
-        grouped_on=[_measure(protocol, name) for name in protocol.analysis.group_on],
-        skill_group_names=protocol.analysis.skill_groups,
-        checked_measures=[_measure(protocol, name) for name in [HP_DIFFERENCE, *protocol.allocation.check]],
+        measures=[_measure(protocol, name) for name in analysis.measures],
+        family=analysis.family,
+        violins=analysis.plots == "violins",
+        grouped_on=[_measure(protocol, name) for name in analysis.group_on if has_skill or name != HP_DIFFERENCE],
+        skill_group_names=analysis.skill_groups,
+        checked_measures=[
+            _measure(protocol, name) for name in [HP_DIFFERENCE, *protocol.allocation.check] if has_skill
+        ],
         items=list(items.values()),
         factors=[
             Factor(_measure(protocol, name), [items[item] for item in factor.items])
@@ -32,9 +36,9 @@ def _scale_in_words(labels: list[str]) -> str:
     return f"from {low} to {high}"
 
 
-def _item(questionnaire: questionnaires.Questionnaire, item: questionnaires.Item) -> Item:
+def _item(questionnaire: questionnaires.Questionnaire, item: questionnaires.Item, band_edges: list[float]) -> Item:
     options = questionnaire.labels(item) if item.type == "likert" else item.options
-    return Item(item.id, item.text, item.type, options, item.reverse)
+    return Item(item.id, item.text, item.type, options, item.reverse, sorted(set(band_edges)))
 
 
 def _measure(protocol: Protocol, name: str) -> Measure:
@@ -65,5 +69,8 @@ def _measure(protocol: Protocol, name: str) -> Measure:
     items = questionnaire.items_of(factor)
     wording = listing(f"“{item.text}”{' (reversed)' if item.reverse else ''}" for item in items)
     scales = [questionnaire.labels(item) for item in items]
-    description = f"The mean of {wording}, answered {' or '.join(dict.fromkeys(map(_scale_in_words, scales)))}."
+    answered = " or ".join(dict.fromkeys(map(_scale_in_words, scales)))
+    description = (
+        f"The mean of {wording}, answered {answered}." if items[1:] else f"The answer to {wording}, {answered}."
+    )
     return Measure(name, factor.label, description, limits=(1, len(scales[0])), ideal=factor.ideal)

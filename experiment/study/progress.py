@@ -54,7 +54,7 @@ class Appointment:
     person: Enrolled
     number: int
     design: Design
-    order: list[str]
+    order: list[str]  # empty while it is still to be drawn
     station: str
     sitting: int = 1
     finished_steps: frozenset[int] = frozenset()
@@ -120,7 +120,8 @@ def next_step_in_words(study: Study, standing: Standing) -> str:
         return "finished"
     if standing.in_session:
         return f"resume {remaining[0].name} at step {standing.steps_done + 1}"
-    allocate = "allocate, then " if remaining[0].needs_allocation and not standing.allocated else ""
+    is_waiting = remaining[0].needs_allocation and study.protocol.measures_skill and not standing.allocated
+    allocate = "allocate, then " if is_waiting else ""
     due = _too_early_until(study, standing)
     return f"{allocate}run {remaining[0].name}" + (f" from {local_time(due)}" if due else "")
 
@@ -191,17 +192,18 @@ def require_session(design: Design, number: int) -> None:
 
 
 def _order_for_session(study: Study, design: Design, participant: str, number: int) -> list[str]:
-    session = design.protocol.sessions[number - 1]
-    if not session.needs_allocation:
-        return []
-    found = study.database.rows(select(schema.allocations).filter_by(participant=participant))
-    if not found:
+    session, order = design.protocol.sessions[number - 1], order_of(study, participant)
+    if not order and session.needs_allocation and design.protocol.measures_skill:
         raise InputError(
             f"{participant} has no order of opponents yet, and {session.name} needs one. "
             f"If orders are drawn on another station, sync; otherwise run 'sparlab allocate' first."
         )
-    order: list[str] = found[0].opponents.split(schema.ORDER_SEPARATOR)
     return order
+
+
+def order_of(study: Study, participant: str) -> list[str]:
+    found = study.database.rows(select(schema.allocations).filter_by(participant=participant))
+    return [name for row in found for name in row.opponents.split(schema.ORDER_SEPARATOR)]
 
 
 def _played_round(study: Study, row: Row[Any]) -> PlayedRound:

@@ -16,6 +16,7 @@ from experiment.study.design import Design
 from experiment.study.folder import Study
 from experiment.study.roll import Enrolled, read_roll
 
+SESSION = ["participant", "session"]
 GAME = ["participant", "session", "game"]
 STEP = ["participant", "session", "step"]
 
@@ -72,7 +73,7 @@ def read_stored(study: Study) -> Stored:
         fetched = {table: connection.execute(select(table).order_by(*table.primary_key)).all() for table in tables}
         protocols, roll = connection.execute(in_use).all(), read_roll(connection)
     frames = {table.name: _as_frame(table, rows) for table, rows in fetched.items()}
-    # Parallel pilots and syncs store rounds in any order, and sums must not depend on it.
+    # Syncs store rounds in any order, and sums must not depend on it.
     frames["rounds"] = frames["rounds"].dropna(subset="game").sort_values([*GAME, "round", "attempt"])
     return Stored(**frames, roll=roll, designs={row.digest: Design.from_row(row) for row in protocols})
 
@@ -93,13 +94,16 @@ def _game_scores(protocol: Protocol, stored: Stored) -> pd.DataFrame:
     return stored.steps[stored.steps["kind"] == "game"].merge(tidy.dropna(subset="value"), on=GAME)
 
 
+def _of_skill_session(study: Study, stored: Stored, table: pd.DataFrame) -> pd.DataFrame:
+    """The rows of those who have finished it. In a protocol without one, the first session stands in."""
+    finished = stored.sessions.dropna(subset="finished_at")
+    return table.merge(finished.loc[finished["session"] == study.protocol.allocation.skill_session, SESSION])
+
+
 def measured_skill(study: Study, stored: Stored) -> pd.Series:
     """Of everyone who has finished the skill session, whether or not they are included."""
-    number = study.protocol.allocation.skill_session
-    finished = stored.sessions.dropna(subset="finished_at")
-    measured = finished.loc[finished["session"] == number, "participant"]
-    rounds = stored.counted_rounds
-    rounds = rounds[(rounds["session"] == number) & rounds["participant"].isin(measured)]
+    rounds = _of_skill_session(study, stored, stored.counted_rounds)
+    rounds = rounds if study.protocol.measures_skill else rounds.head(0)
     return (rounds["participant_hp"] - rounds["opponent_hp"]).astype(float).groupby(rounds["participant"]).mean()
 
 
@@ -119,12 +123,11 @@ def study_data(study: Study, stored: Stored) -> StudyData:
 
 
 def _baseline(study: Study, stored: Stored, scores: pd.DataFrame) -> pd.DataFrame:
-    protocol, skill = study.protocol, measured_skill(study, stored)
-    number, columns = protocol.allocation.skill_session, {HP_DIFFERENCE: skill}
-    scores, answers = scores[scores["session"] == number], stored.answers[stored.answers["session"] == number]
+    protocol, columns = study.protocol, {HP_DIFFERENCE: measured_skill(study, stored)}
+    scores, answers = (_of_skill_session(study, stored, table) for table in (scores, stored.answers))
     for name in [name for name in [*protocol.allocation.check, *protocol.analysis.group_on] if name != HP_DIFFERENCE]:
         rows = scores[scores["measure"] == name] if protocol.is_game_measure(name) else answers[answers["item"] == name]
-        columns[name] = rows["value"].astype(float).groupby(rows["participant"]).mean().reindex(skill.index)
+        columns[name] = rows["value"].astype(float).groupby(rows["participant"]).mean()
     return pd.DataFrame(columns).reindex(pd.Index(stored.included, name="participant", dtype="str"))
 
 

@@ -36,7 +36,7 @@ MEANINGS = {
     "late_frames": "Frames that began over half a frame after they were due.",
     "participant_keys": f"The participant's keys on the frame, {KEYS}.",
     "opponent_keys": f"The opponent's keys on the frame, {KEYS}.",
-    "opponent_playouts": "The playouts that the opponent spent on a decision for this frame; 0 if it made none.",
+    "opponent_playouts": "The playouts of the opponent's decision that ended on this frame; 0 if none did.",
     "questionnaire": "The questionnaire's name in the protocol.",
     "item": "The item's ID in the protocol. The rows of this codebook for 'item' give the wording.",
     "value": "The answer as given: a point on the scale, from 1 and not reversed, a number, an option or text. "
@@ -46,8 +46,9 @@ MEANINGS = {
     "response_ms": "Milliseconds from the page's appearing to the last change of this answer, without pauses.",
     "order_group": "The allocation group, from 1. Empty before allocation.",
     "order": "The conditions in the order allocated.",
-    "skill": "Mean end-of-round HP in the skill session, participant minus opponent. Empty until it is finished.",
-    "skill_group": "The k-means group on skill. Empty while there are too few participants.",
+    "skill": "Mean end-of-round HP in the skill session, participant minus opponent. Empty until it is finished, "
+    "or if there is none.",
+    "skill_group": "The k-means group on skill. Empty without groups, or with too few participants.",
     "consent": "'screen' or 'paper'. Empty until consent has been given.",
     "consent_version": "The version of the consent form.",
     "standing": "'included', 'withdrawn', 'excluded', or 'in conflict' between stations.",

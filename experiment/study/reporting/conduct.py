@@ -65,7 +65,7 @@ def _provenance(study: Study, stored: Stored) -> dict[str, str]:
         "Seed of the study": str(study.protocol.seed),
     }
     if pilot := study.database.identity.pilot:
-        facts["Simulated with"] = f"--participants {pilot.participants} --seed {pilot.seed}"
+        facts["Simulated with"] = pilot.options
     elif not sittings.empty:
         days = listing(dict.fromkeys(day[:10] for day in sittings["recorded_at"].agg(["min", "max"])), "to")
         facts["Collected"] = f"{days} (UTC), on {counted(sittings['station'].nunique(), 'station')}"

@@ -31,7 +31,7 @@ def play_of(study: Study, stored: Stored) -> Play:
 
     attacks = rounds["opponent_attacks"]
     tallies = [
-        tally("win_rate", "Rounds won by the participant", (margins > 0) + (margins == 0) / 2, is_share=True),
+        tally("opponent_win_rate", "Rounds won by the opponent", (margins < 0) + (margins == 0) / 2, is_share=True),
         tally("opponent_attacks", "Opponent’s attacks in a round", attacks, is_share=False),
         tally(
             "opponent_miss_rate", "Opponent’s attacks that missed", rounds["opponent_misses"], attacks, is_share=True

@@ -19,8 +19,8 @@ from experiment.protocol.model import (
 from experiment.protocol.shown import conditions_named
 
 PARAMETERS = {
-    "playouts": "{} playouts a decision",
-    "milliseconds": "{} ms of search a decision",
+    "playouts": "{} playouts a frame of search",
+    "milliseconds": "{} ms of search a frame",
     "exploration": "an exploration constant of {}",
     "expand_after": "expansion after {} visits",
     "max_depth": "a depth of up to {}",
@@ -31,6 +31,12 @@ PARAMETERS = {
     "distance_bands": "distance bands at {} pixels",
     "scale": "a scale of {} HP",
     "tolerance": "a tolerance of {} × maximum HP",
+    "search_frames": "searches of {} frames",
+    "near_pixels": "a near range of under {} pixels",
+    "near_search_frames": "searches of {} frames when near",
+    "near_max_depth": "a depth of up to {} when near",
+    "near_playout_frames": "playouts of {} frames when near",
+    "rank_seconds": "a change of rank every {} s",
 }
 
 
@@ -48,10 +54,13 @@ def _design(protocol: Protocol, plan: Plan) -> Iterator[str]:
     yield f"In a within-participants design, everyone played against {listing(protocol.conditions)}."
     square = "a Williams design" if protocol.allocation.orders == "williams" else "a Latin square"
     yield f"The order was counterbalanced with the {len(protocol.orders)} orders of {square}."
-    yield (
-        f"Orders were allocated at random within blocks of similar skill, with the draw repeated to even out "
-        f"{listing(measure.label for measure in plan.checked_measures)} between the order groups."
-    )
+    if protocol.measures_skill:
+        yield (
+            f"Orders were allocated at random within blocks of similar skill, with the draw repeated to even out "
+            f"{listing(measure.label for measure in plan.checked_measures)} between the order groups."
+        )
+    else:
+        yield "On arrival, each participant was given an order at random from those that had been used least."
     if named := conditions_named(protocol):
         yield f"The participants’ texts named {listing(named)}."
     else:
@@ -71,12 +80,17 @@ def _game(protocol: Protocol) -> Iterator[str]:
         f"ended after {game.round_seconds:g} s or at a knock-out."
     )
     in_games = (name for session in protocol.sessions for step in session.games_steps for name in step.against)
+    described: dict[str, list[str]] = {}
     for name in dict.fromkeys([*protocol.conditions, *(name for name in in_games if name != ALLOCATED)]):
         settings = protocol.opponent(name)
         values = settings.model_dump(exclude_none=True)
         if "milliseconds" in values:
             del values["playouts"]
         listed = [_parameter(key, value) for key, value in values.items() if value != ()]
+        like = next((one for one, its in described.items() if its and set(its) <= set(listed)), None)
+        described[name] = listed
+        if like:
+            listed = [f"the settings of {like}", *(one for one in listed if one not in described[like])]
         yield f"{name} was {settings.description}{f', with {listing(listed)}' if listed else ''}."
 
 
@@ -123,7 +137,7 @@ def _questionnaire(protocol: Protocol, name: str) -> str:
 
 
 def _measures(plan: Plan) -> Iterator[str]:
-    yield plan.checked_measures[0].description
+    yield from (skill.description for skill in plan.checked_measures[:1])
     for measure in plan.measures:
         yield f"{measure.label} is {measure.description[0].lower()}{measure.description[1:]}"
         if measure.ideal is not None:

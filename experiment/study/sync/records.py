@@ -14,8 +14,6 @@ from experiment.store import StoreError, schema
 from experiment.store.frames import insert_frames, select_frames
 
 ENROLMENT, ALLOCATION = "enrolment", "allocation"
-# Parents come before their children.
-SESSION_TABLES = (schema.sessions, schema.sittings, schema.steps, schema.consents, schema.answers, schema.rounds)
 
 Cells = dict[str, Any]  # a row, without the participant's ID and without round_id
 Frames = Sequence[Sequence[int]]
@@ -113,7 +111,7 @@ def read_records(connection: Connection, later: Fetch, participant: str | None =
         return _require_whole([tuple(frame) for frame in later(select_frames(round_id, row["frames"]))], row, owner)
 
     people: dict[str, dict[str, Part]] = defaultdict(dict)
-    for table in (schema.participants, schema.allocations, *SESSION_TABLES):
+    for table in (schema.participants, schema.allocations, *schema.SESSION_TABLES):
         for row in connection.execute(_with_id(table, participant).order_by(*table.primary_key)).mappings():
             owner, cells = row["participant"], {key: row[key] for key in row if key not in ("participant", "round_id")}
             name = {"participants": ENROLMENT, "allocations": ALLOCATION}.get(table.name) or f"session {row['session']}"

@@ -1,0 +1,64 @@
+"""Figures of computer players' results against each other."""
+
+import numpy as np
+from matplotlib.colors import CenteredNorm, Normalize
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from analysis.figures.canvas import COLOURS, DASHES, FAINT, INK, MARKERS, WIDTH_INCHES, in_turn, label, panels
+from analysis.findings.matches import ALL_RIVALS, LABELS, SHARES, Result
+
+SHOWN = ("win_rate", "ahdtg", "miss_rate")
+MAX_SERIES = len(MARKERS)
+MAX_NUMBERED_ROWS = 20
+
+
+def draw_profiles(results: list[Result], ticks: dict[str, str], swept: str | None, figure: Figure) -> None:
+    """A panel for each measure, with the players along it and a series for each rival. A sweep's points are joined."""
+    rivals, places = list(dict.fromkeys(one.against for one in results)), {name: at for at, name in enumerate(ticks)}
+    grid, keys = panels(figure, len(SHOWN), 3.5, list(ticks.values()), same_scale=False), {}
+    for panel, name in zip(grid, SHOWN, strict=True):
+        for index, rival in enumerate(rivals):
+            found = {
+                one.player: one.estimates[name] for one in results if one.against == rival and name in one.estimates
+            }
+            across = np.array([places[player] for player in found]) + 0.12 * (index - (len(rivals) - 1) / 2)
+            colour, line = in_turn(COLOURS, index), in_turn(DASHES, index) if swept else ""
+            values, marker = [one.value for one in found.values()], in_turn(MARKERS, index)
+            (keys[rival],) = panel.plot(across, values, color=colour, marker=marker, ms=5, ls=line, clip_on=False)
+            ends = np.reshape([one.interval or (one.value, one.value) for one in found.values()], (-1, 2))
+            panel.vlines(across, *ends.T, color=colour, linewidth=1)
+        if name in SHARES:
+            panel.yaxis.set_major_formatter(PercentFormatter(1))
+        panel.set(title=LABELS[name], xlabel=swept, ylim=(0, 1 if name in SHARES else max(1, panel.get_ylim()[1])))
+        panel.grid(axis="y")
+    grid[0].axhline(0.5, color=FAINT, linewidth=0.8, linestyle="--", zorder=1)
+    title = "Against (bars are 95% intervals)"
+    figure.legend(keys.values(), map(label, keys), title=title, loc="outside lower center", ncols=MAX_SERIES)
+
+
+def draw_grids(results: list[Result], figure: Figure) -> None:
+    """A grid for each measure, with a row for each player and a column for each rival."""
+    players = list(dict.fromkeys(one.player for one in results))
+    met = dict.fromkeys(one.against for one in results if one.against != ALL_RIVALS)
+    rivals = [*(name for name in players if name in met), *(name for name in met if name not in players)]
+    is_wide, height = len(rivals) > 6, 1.9 + 0.3 * len(players)
+    figure.set_size_inches(max(WIDTH_INCHES, 2 + 0.2 * len(rivals)), height * (len(SHOWN) if is_wide else 1))
+    grid = figure.subplots(*((len(SHOWN), 1) if is_wide else (1, len(SHOWN))), sharey=True)
+    for panel, name in zip(grid, SHOWN, strict=True):
+        found = {(one.player, one.against): one.estimates[name].value for one in results if name in one.estimates}
+        values = np.array([[found.get((player, rival), np.nan) for rival in rivals] for player in players])
+        values *= 100 if name in SHARES else 1
+        scale = CenteredNorm(50, 50) if name == "win_rate" else Normalize(0, 100 if name in SHARES else None)
+        mesh = panel.pcolormesh(values, cmap="PuOr" if name == "win_rate" else "Blues", norm=scale, ec="white", lw=0.5)
+        if max(values.shape) > MAX_NUMBERED_ROWS:
+            figure.colorbar(mesh)
+        for row, column in np.argwhere(~np.isnan(values)) if max(values.shape) <= MAX_NUMBERED_ROWS else ():
+            ink = INK if sum(mesh.to_rgba(values[row, column])[:3]) > 1.45 else "white"
+            panel.text(column + 0.5, row + 0.5, f"{values[row, column]:.0f}", color=ink, ha="center", va="center")
+        names = [label(one, 40) for one in rivals]
+        panel.set_xticks(np.arange(len(rivals)) + 0.5, names, rotation=40, ha="right", rotation_mode="anchor")
+        panel.set_yticks(np.arange(len(players)) + 0.5, [label(one, 40) for one in players])
+        panel.set(title=LABELS[name] + ", %" * (name in SHARES), xlabel="Against", ylim=(len(players), 0))
+        panel.tick_params(length=0)
+        panel.spines[:].set_visible(False)

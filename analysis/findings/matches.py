@@ -1,0 +1,59 @@
+"""How computer players did against each other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from analysis.stats.intervals import Estimate, clustered_share, mean_of_amounts, mean_with_interval, share_with_interval
+
+ALL_RIVALS = "(all)"
+LABELS = {
+    "win_rate": "Rounds won",
+    "hp_lead": "HP lead",
+    "ahdtg": "AHDTG",
+    "miss_rate": "Attacks missed",
+    "attacks": "Attacks",
+}
+SHARES = ("win_rate", "miss_rate")
+
+
+@dataclass(frozen=True)
+class Result:
+    player: str
+    against: str
+    rounds: int
+    estimates: dict[str, Estimate]  # by the names in LABELS; without attacks there is no miss rate
+
+
+def summarise_matches(rounds: pd.DataFrame, *, with_totals: bool) -> list[Result]:
+    """From the columns player, against, hp_lead, ahdtg, attacks and misses. A draw counts as half a win."""
+    results = []
+    for player, own in rounds.groupby("player", sort=False):
+        parts = [*own.groupby("against", sort=False), *[(ALL_RIVALS, own)] * with_totals]
+        results += [Result(str(player), str(against), len(part), _estimates(part)) for against, part in parts]
+    return results
+
+
+def _estimates(rounds: pd.DataFrame) -> dict[str, Estimate]:
+    attacking = rounds[rounds["attacks"] > 0]
+    return {
+        "win_rate": share_with_interval(float((np.sign(rounds["hp_lead"]) + 1).sum()) / 2, len(rounds)),
+        "hp_lead": mean_with_interval(rounds["hp_lead"]),
+        "ahdtg": mean_of_amounts(rounds["ahdtg"]),
+        "attacks": mean_of_amounts(rounds["attacks"]),
+    } | ({} if attacking.empty else {"miss_rate": clustered_share(attacking["misses"], attacking["attacks"])})
+
+
+def results_as_table(results: list[Result]) -> pd.DataFrame:
+    def cells(result: Result) -> dict[str, float | None]:
+        spread: dict[str, float | None] = {}
+        for name in LABELS:
+            estimate = result.estimates.get(name)
+            low, high = (estimate and estimate.interval) or (None, None)
+            spread |= {name: estimate.value if estimate else None, f"{name}_ci_low": low, f"{name}_ci_high": high}
+        return spread
+
+    return pd.DataFrame(
+        {"player": one.player, "against": one.against, "rounds": one.rounds, **cells(one)} for one in results
+    )

@@ -1,0 +1,88 @@
+"""The command that lets computer players fight: two of them, a round robin or a sweep."""
+
+import csv
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from experiment.cli.arguments import CharacterFolder, Scheduler, WorkerCount, open_workers
+from experiment.cli.output import progress_bar, say
+
+if TYPE_CHECKING:
+    from experiment.opponents import Settings
+    from experiment.pilot.match import Terms
+
+PLAYERS_HELP = "Names such as MctsAi; with parameters, BEAI:playouts=2000,scale=20; or a sweep, BEAI:scale=10,30,90"
+
+
+def match(
+    players: Annotated[list[str], typer.Argument(metavar="A B ...", help=PLAYERS_HELP)],
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PLAYER", help="Each player meets only this one, as P2. Repeat for more."),
+    ] = None,
+    rounds: Annotated[int, typer.Option(min=1, help="For each pair.")] = 30,
+    seed: int = 1,
+    study: Annotated[Path | None, typer.Option(metavar="DIR", help="Use this study's rules and opponents.")] = None,
+    character: CharacterFolder = None,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print a row of CSV for each round.")] = False,
+    out: Annotated[Path | None, typer.Option(help="A folder for the table, the rounds and a figure.")] = None,
+    workers: WorkerCount = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Let computer players fight: two, A as P1; a round robin of more; or a sweep of a parameter."""
+    from experiment.opponents.naming import parse_variants
+    from experiment.pilot.lineup import line_up
+    from experiment.pilot.match import play_matches
+
+    known, terms = _rules(study, character, rounds, seed)
+    named, rivals = ([parse_variants(text, known) for text in texts] for texts in (players, against or []))
+    lineup = line_up(named, rivals, rounds)
+    if out:
+        from experiment.pilot.match_results import make_room
+
+        make_room(out)
+    with open_workers(workers, scheduler) as pool, progress_bar() as progress:
+        playing = play_matches([(p1.settings, p2.settings) for p1, p2 in lineup.pairs], terms, pool)
+        played = list(progress.track(playing, total=rounds * len(lineup.pairs), description="Rounds"))
+    names = [{"p1": p1.label, "p2": p2.label} for p1, p2 in lineup.pairs]
+    rows = [names[index // rounds] | row for index, row in enumerate(played)]
+
+    if as_csv:
+        writer = csv.DictWriter(
+            sys.stdout, (rows if names[1:] else played)[0], extrasaction="ignore", lineterminator="\n"
+        )
+        writer.writeheader()
+        writer.writerows(rows)
+    else:
+        from experiment.cli.match_summary import print_summary
+
+        print_summary(rows, lineup, terms)
+    if out:
+        from experiment.pilot.match_results import save_results
+
+        save_results(rows, lineup, terms, out)
+        print(f"The table, the rounds and the figure are in {out.resolve()}", file=sys.stderr if as_csv else None)
+    elif names[1:] and not as_csv:
+        say("To save this table with a figure, add --out FOLDER.")
+
+
+def _rules(study: Path | None, character: Path | None, rounds: int, seed: int) -> tuple[dict[str, "Settings"], "Terms"]:
+    from experiment.fight import Setup, builtin_character, load_character
+    from experiment.opponents import BUILT_IN
+    from experiment.pilot.match import Terms
+
+    known, terms = BUILT_IN, Terms(Setup(builtin_character(), builtin_character()), rounds, seed)
+    if study:
+        from experiment.study.design import Design
+
+        design = Design.from_folder(study)
+        known = {name: design.protocol.opponent(name) for name in design.protocol.opponent_names}
+        terms = Terms(design.setup(), rounds, seed, design.protocol.game.rounds)
+    if character:
+        loaded = load_character(character)
+        terms = replace(terms, setup=replace(terms.setup, p1=loaded, p2=loaded))
+    return known, terms

@@ -1,0 +1,76 @@
+"""From an opponent's name and parameters to its settings."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import product
+
+from pydantic import ValidationError
+
+from experiment.errors import InputError, suggest
+from experiment.opponents.settings import BUILT_IN, Settings
+
+MAX_VARIANTS = 100
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    parameters: dict[str, str]  # as they were typed
+    settings: Settings
+
+    @property
+    def label(self) -> str:
+        """What to type for this one alone."""
+        listed = ",".join(f"{key}={value}" for key, value in self.parameters.items())
+        return f"{self.name}:{listed}" if listed else self.name
+
+
+def with_parameters(base: Settings, parameters: Mapping[str, object]) -> Settings:
+    """The same kind of opponent with some parameters changed. Raises pydantic's ValidationError."""
+    return base.model_validate({**base.model_dump(), **parameters})
+
+
+def parse_opponent(text: str) -> Settings:
+    """Read `BEAI` or `BEAI:playouts=2000,scale=20`. The values of a list are joined with `+`."""
+    first, *others = parse_variants(text)
+    if others:
+        raise InputError(f"{text!r} gives a parameter several values, as only 'sparlab match' can use. Choose one.")
+    return first.settings
+
+
+def parse_variants(text: str, known: Mapping[str, Settings] = BUILT_IN) -> list[Variant]:
+    """Also read `BEAI:scale=10,30,90`. With several such parameters, there is a variant for each combination."""
+    name, _, listed = (part.strip() for part in text.partition(":"))
+    if name not in known:
+        raise InputError(f"There is no opponent named {name!r}. {suggest(name, known)}")
+    values = _values_by_parameter(name, listed, type(known[name]))
+    if (count := math.prod(map(len, values.values()))) > MAX_VARIANTS:
+        raise InputError(f"{name} has {count:,} combinations of values, and the limit is {MAX_VARIANTS}. Give fewer.")
+    variants = []
+    for combination in product(*values.values()):
+        typed = dict(zip(values, combination, strict=True))
+        parameters = {key: value.split("+") if "+" in value else value for key, value in typed.items()}
+        try:
+            variants.append(Variant(name, typed, with_parameters(known[name], parameters)))
+        except ValidationError as error:
+            problems = (f"{item['loc'][0]} is {item['input']!r}. {item['msg']}." for item in error.errors())
+            raise InputError(f"In {text!r}: {' '.join(problems)}") from None
+    return variants
+
+
+def _values_by_parameter(name: str, listed: str, kind: type[Settings]) -> dict[str, list[str]]:
+    values: dict[str, list[str]] = {}
+    for part in filter(None, map(str.strip, listed.split(","))):
+        key, equals, value = (word.strip() for word in part.partition("="))
+        if equals and key not in kind.model_fields:
+            raise InputError(f"{name} has no parameter {key!r}. {suggest(key, kind.model_fields)}")
+        if equals and key in values:
+            raise InputError(f"{name} has {key} twice. Give it once; for a sweep, list its values with commas.")
+        if equals:
+            values[key] = [value]
+        elif values and key not in kind.model_fields:
+            next(reversed(values.values())).append(part)
+        else:
+            raise InputError(f"{part!r} after {name} has no value. Write it as name=value.")
+    return values

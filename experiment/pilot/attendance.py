@@ -1,0 +1,19 @@
+"""A worker's task: one simulated participant's session, played into a database of its own."""
+
+from experiment.pilot.participant import SimulatedParticipant
+from experiment.pilot.population import Dropout, Member
+from experiment.session.runner import run_session
+from experiment.store.parcels import pack, unpacked
+from experiment.study.enrolment import enrol
+from experiment.study.folder import Study
+from experiment.study.progress import Appointment
+
+
+def attend(member: Member, appointment: Appointment, blank: bytes) -> bytes:
+    """From a packed empty database to one with the session in it."""
+    protocol = appointment.design.protocol
+    with unpacked(blank) as database:
+        if member.dropout != Dropout(appointment.number):
+            enrol(Study(database.path.parent, appointment.design, database), [member.person])
+            run_session(database, appointment, SimulatedParticipant(protocol, member.seed, member.dropout))
+        return pack(database)

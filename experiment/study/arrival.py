@@ -1,0 +1,50 @@
+"""Orders for a study that measures no skill beforehand. Each is drawn when its participant arrives."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from random import Random
+
+from sqlalchemy import Connection, select
+
+from experiment.seeds import derive_seed
+from experiment.store import schema
+from experiment.study.folder import Study
+from experiment.study.progress import Appointment, order_of
+from experiment.study.roll import read_roll
+
+
+def with_order(study: Study, appointment: Appointment) -> Appointment:
+    """Draw the order that the appointment still lacks, if any. The participant must be enrolled."""
+    if appointment.order or not appointment.session.needs_allocation:
+        return appointment
+    allocate_in_turn(study, [appointment.person.participant])
+    return replace(appointment, order=order_of(study, appointment.person.participant))
+
+
+def allocate_in_turn(study: Study, participants: Iterable[str]) -> None:
+    """Give each one of the orders that have been used least, so that every block of arrivals gets each order once.
+
+    Whoever has withdrawn, been excluded or never begun is not counted, so their places are filled again.
+    """
+    groups = range(len(study.protocol.orders))
+    with study.database.writing() as connection:
+        included = {person.participant for person in read_roll(connection) if person.is_included}
+        counted = included & set(connection.scalars(select(schema.sessions.c.participant)))
+        placed = {row.participant: row.order_group - 1 for row in connection.execute(select(schema.allocations))}
+        sizes = Counter(group for participant, group in placed.items() if participant in counted)
+        for participant in participants:
+            if participant not in placed:
+                fewest = min(sizes[group] for group in groups)
+                # By ID, or stations that have not synced would all draw the same orders.
+                random = Random(derive_seed(study.protocol.seed, "arrival", participant))
+                chosen = random.choice([group for group in groups if sizes[group] == fewest])
+                sizes[chosen] += 1
+                store_order(connection, study, participant, chosen)
+
+
+def store_order(connection: Connection, study: Study, participant: str, group: int) -> None:
+    """`group` counts from 0."""
+    order = schema.ORDER_SEPARATOR.join(study.protocol.orders[group])
+    row = {"participant": participant, "order_group": group + 1, "opponents": order}
+    connection.execute(schema.allocations.insert(), row | study.signature())
