@@ -47,7 +47,7 @@ conditions: [CSAS, ROSAS, ATROSAS, UCT]
 # After "text: >", lines are joined into paragraphs; leave an empty line between paragraphs.
 # To keep the study blind, name no opponent in a text.
 sessions:
-  - name: Session
+  - name: Session 1
     steps:
       - step: consent
         title: Taking part in this study

@@ -113,7 +113,7 @@ def test_what_could_identify_someone_is_exported_only_on_request(sparlab, folder
 
     (wide,) = (tmp_path / "None").rglob("*wide*")
     assert wide.read_bytes().startswith(b"\xef\xbb\xbf")
-    assert pd.read_csv(wide).skill_2.tolist() == ["'=上級者"]
+    assert pd.read_csv(wide).item_skill.tolist() == ["'=上級者"]
     assert "give away the database" in sparlab("export", folder, "--out", folder, code=2).err
 
 

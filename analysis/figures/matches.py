@@ -16,7 +16,9 @@ MAX_NUMBERED_ROWS = 20
 def draw_profiles(results: list[Result], ticks: dict[str, str], swept: str | None, figure: Figure) -> None:
     """A panel for each measure, with the players along it and a series for each rival. A sweep's points are joined."""
     rivals, places = list(dict.fromkeys(one.against for one in results)), {name: at for at, name in enumerate(ticks)}
-    grid, keys = panels(figure, len(SHOWN), 3.5, list(ticks.values()), same_scale=False), {}
+    names = list(map(_spaced, ticks.values()))
+    height = 3.3 + 0.05 * min(24, max(map(len, names)))
+    grid, keys = panels(figure, len(SHOWN), height, names, same_scale=False), {}
     for panel, name in zip(grid, SHOWN, strict=True):
         for index, rival in enumerate(rivals):
             found = {
@@ -34,7 +36,13 @@ def draw_profiles(results: list[Result], ticks: dict[str, str], swept: str | Non
         panel.grid(axis="y")
     grid[0].axhline(0.5, color=FAINT, linewidth=0.8, linestyle="--", zorder=1)
     title = "Against (bars are 95% intervals)"
-    figure.legend(keys.values(), map(label, keys), title=title, loc="outside lower center", ncols=MAX_SERIES)
+    figure.legend(
+        keys.values(),
+        (label(_spaced(one), 40) for one in keys),
+        title=title,
+        loc="outside lower center",
+        ncols=MAX_SERIES,
+    )
 
 
 def draw_grids(results: list[Result], figure: Figure) -> None:
@@ -42,7 +50,7 @@ def draw_grids(results: list[Result], figure: Figure) -> None:
     players = list(dict.fromkeys(one.player for one in results))
     met = dict.fromkeys(one.against for one in results if one.against != ALL_RIVALS)
     rivals = [*(name for name in players if name in met), *(name for name in met if name not in players)]
-    is_wide, height = len(rivals) > 6, 1.9 + 0.3 * len(players)
+    is_wide, height = len(rivals) > 6, 1.5 + 0.35 * len(players) + 0.05 * min(24, max(map(len, rivals)))
     figure.set_size_inches(max(WIDTH_INCHES, 2 + 0.2 * len(rivals)), height * (len(SHOWN) if is_wide else 1))
     grid = figure.subplots(*((len(SHOWN), 1) if is_wide else (1, len(SHOWN))), sharey=True)
     for panel, name in zip(grid, SHOWN, strict=True):
@@ -56,9 +64,14 @@ def draw_grids(results: list[Result], figure: Figure) -> None:
         for row, column in np.argwhere(~np.isnan(values)) if max(values.shape) <= MAX_NUMBERED_ROWS else ():
             ink = INK if sum(mesh.to_rgba(values[row, column])[:3]) > 1.45 else "white"
             panel.text(column + 0.5, row + 0.5, f"{values[row, column]:.0f}", color=ink, ha="center", va="center")
-        names = [label(one, 40) for one in rivals]
+        names = [label(_spaced(one)) for one in rivals]
         panel.set_xticks(np.arange(len(rivals)) + 0.5, names, rotation=40, ha="right", rotation_mode="anchor")
-        panel.set_yticks(np.arange(len(players)) + 0.5, [label(one, 40) for one in players])
+        panel.set_yticks(np.arange(len(players)) + 0.5, [label(_spaced(one)) for one in players])
         panel.set(title=LABELS[name] + ", %" * (name in SHARES), xlabel="Against", ylim=(len(players), 0))
         panel.tick_params(length=0)
         panel.spines[:].set_visible(False)
+
+
+def _spaced(name: str) -> str:
+    """So that a long list of parameters is wrapped between them."""
+    return name.replace(":", ": ").replace(",", ", ")

@@ -4,6 +4,7 @@ joblib's Dask backend is not used: it waits for ever on a task that Dask itself 
 """
 
 import hashlib
+import logging
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import Any, Self, cast
 
 from distributed import Client, KilledWorker
+from distributed.comm import get_address_host_port
 
 import experiment
 from experiment.errors import InputError
@@ -31,11 +33,14 @@ class Cluster:
         self._address = address
 
     def __enter__(self) -> Self:
+        # It logs a traceback for each failure that is reported here in words.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
+            get_address_host_port(self._address)  # a client that stumbles on it cannot be closed
             self._client = Client(self._address, timeout=CONNECTING_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(
-                f"No Dask scheduler answers at {self._address} ({error}). Start one with 'dask scheduler', "
+                f"No Dask scheduler answers at {self._address!r} ({error}). Start one with 'dask scheduler', "
                 f"and give the address that it prints, such as tcp://127.0.0.1:8786."
             ) from None
         try:
@@ -59,14 +64,17 @@ class Cluster:
                     return
                 yield cast(Result, self._result_of(sent.popleft()))
         except (CancelledError, KilledWorker, OSError) as error:
+            cause = "workers keep dying" if isinstance(error, KilledWorker) else "scheduler has been lost"
             raise InputError(
-                f"The cluster at {self._address} has failed: {error} Check its logs, and run the command again."
+                f"The {cause} at {self._address}. See the cluster's logs, and run the command again."
             ) from None
 
     def _try_out(self) -> None:
         try:
+            self._result_of(self._client.submit(int))  # a cluster that starts workers on demand needs a task
+            self._client.run(_source_digest)  # as a task, it would crash a worker that lacks sparlab
             list(self.run([_source_digest]))
-        except (ImportError, RuntimeError) as error:  # Dask's word for a task that it cannot unpickle
+        except (ImportError, RuntimeError) as error:  # the second is from a scheduler that cannot unpickle a task
             raise InputError(f"The cluster at {self._address} cannot load sparlab. {SAME_SPARLAB}") from error
 
     def _thread_count(self) -> int:

@@ -97,7 +97,7 @@ def wide_table(
     def add(name: str, values: pd.Series, meaning: str) -> None:
         # An item may be called "skill" too, and SPSS knows no letter case.
         while name.casefold() in {taken.casefold() for taken in [*MEANINGS, *meanings]}:
-            name += "_2"
+            name = f"item_{name}"
         columns[name], meanings[name] = values, meaning
 
     for measure, table in score_tables(plan, data).items():
@@ -117,5 +117,6 @@ def wide_table(
             values = given.set_index("participant")["value"]
             values = values if item.type == "choice" else values.dropna().map(Decimal)
             add(item.name, values, f"The first answer, as given, to: {wordings[item.name]}")
-    people = participants.set_index("participant").loc[data.baseline.index, ["skill", "skill_group", "order"]]
+    facts = ["skill"] * protocol.measures_skill + ["skill_group"] * plan.has_skill_groups + ["order"]
+    people = participants.set_index("participant").loc[data.baseline.index, facts]
     return people.join(pd.DataFrame(columns, people.index)).reset_index(), meanings
