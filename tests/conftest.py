@@ -9,7 +9,7 @@ from desktop import Desktop
 from devices import open_window
 from hypothesis import settings
 from postgres import Server, programs
-from studies import shorten, write_study
+from studies import Scripted, shorten, write_study
 
 from experiment.cli import main
 from experiment.fight import builtin_character, load_character
@@ -43,6 +43,14 @@ def desktop():
 def headless(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")
+
+
+@pytest.fixture
+def screen(monkeypatch, headless):
+    """`sparlab run`, with a scripted participant in place of the person."""
+    participant = Scripted()
+    monkeypatch.setattr("experiment.screen.person.Person", lambda window, character: participant)
+    return participant
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ from experiment.fight import Action, builtin_character, parse_character
 from experiment.protocol import bundled_protocol_text
 from experiment.session.participant import Answer, Left
 from experiment.session.runner import run_session
+from experiment.study.arrival import with_order
 from experiment.study.enrolment import enrol
 from experiment.study.folder import create_study, open_study
 from experiment.study.progress import next_appointment
@@ -30,8 +31,8 @@ def edited(text, *edits):
     return result.getvalue()
 
 
-def write_study(folder, *edits):
-    create_study(folder, edited(bundled_protocol_text("ishihara2018"), *edits))
+def write_study(folder, *edits, source="ishihara2018"):
+    create_study(folder, edited(bundled_protocol_text(source), *edits))
     return folder
 
 
@@ -91,6 +92,13 @@ def query(folder, sql, *parameters):
         return pd.read_sql(sql, connection, params=parameters)
 
 
+def simulated_data(folder):
+    """All that a pilot stores, row for row, but for clock times, stations and random keys."""
+    names = ("participants", "allocations", "sessions", "steps", "consents", "answers", "rounds", "frames", "events")
+    tables = {name: query(folder, f"SELECT * FROM {name}") for name in names}
+    return {name: table.filter(regex="^(?!.*_at$|station$|event$)").to_csv() for name, table in tables.items()}
+
+
 def exported(folder, table, **options):
     (path,) = folder.rglob(f"*{table}*.csv")
     return pd.read_csv(path, **options)
@@ -139,4 +147,4 @@ def attend(folder, participant_id, participant, **arrangements):
     if not roll_of(study, participant_id):
         enrol(study, [Enrolled(participant_id)])
     (person,) = roll_of(study, participant_id)
-    return run_session(study.database, next_appointment(study, person, **arrangements), participant)
+    return run_session(study.database, with_order(study, next_appointment(study, person, **arrangements)), participant)

@@ -5,7 +5,9 @@ from random import Random
 from kills import kill_pilots, kill_sessions
 from studies import query
 
-from experiment.pilot.simulation import open_pilot, run_pilot
+from experiment.pilot.pilot_folder import open_pilot
+from experiment.pilot.simulation import run_pilot
+from experiment.pilot.workers import Cores
 from experiment.store import Pilot
 from experiment.study.design import Design
 
@@ -24,5 +26,5 @@ def test_a_pilot_that_was_killed_while_making_its_folder_goes_on(folder, tmp_pat
     (pilot / "data" / "study.sqlite").touch()
     open_pilot(design, pilot, Pilot(1, 1))
     (pilot / "protocol.yaml").unlink()
-    assert list(run_pilot(open_pilot(design, pilot, Pilot(1, 1)), workers=1)) == ["Day 1", "Day 2"]
+    assert list(run_pilot(open_pilot(design, pilot, Pilot(1, 1)), Cores(1))) == ["Day 1", "Day 2"]
     assert query(pilot, "SELECT simulated FROM study").simulated.tolist() == [1]

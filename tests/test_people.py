@@ -27,14 +27,6 @@ def folder(folder):
     return folder
 
 
-@pytest.fixture
-def screen(monkeypatch, headless):
-    """`sparlab run`, with a scripted participant in place of the person."""
-    participant = Scripted()
-    monkeypatch.setattr("experiment.screen.person.Person", lambda window, character: participant)
-    return participant
-
-
 def report_of(sparlab, folder):
     sparlab("report", folder)
     return (folder / "report" / "index.html").read_text(encoding="utf-8")

@@ -9,12 +9,14 @@ import pandas as pd
 import pytest
 from browser import in_browser
 from scipy import stats
-from studies import edit_study, exported, query, section, shorten, write_study
+from studies import edit_study, exported, query, section, shorten, simulated_data, write_study
 
 from experiment.cli import main
 from experiment.fight import builtin_character, parse_character
 from experiment.pilot.participant import SimulatedParticipant
-from experiment.pilot.simulation import open_pilot, run_pilot
+from experiment.pilot.pilot_folder import open_pilot
+from experiment.pilot.simulation import run_pilot
+from experiment.pilot.workers import Cores
 from experiment.session.participant import Occasion
 from experiment.store import Pilot
 from experiment.study.design import Design
@@ -38,7 +40,7 @@ def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("予備 実験")
     write_study(root / "study", lambda protocol: shorten(protocol, round_seconds=12))
     for command in (
-        ["simulate", root / "study", "--out", root / "pilot", "--participants", PEOPLE, "--seed", 4],
+        ["simulate", root / "study", "--out", root / "pilot", "--participants", PEOPLE, "--seed", 4, "--workers", 2],
         ["export", root / "pilot", "--out", root / "tables"],
     ):
         with pytest.raises(SystemExit, match="0"):
@@ -114,7 +116,7 @@ def test_the_games_in_the_report_follow_from_the_exported_rounds(root, tables):
     reported = results.set_index(["measure", "condition"]).estimate
     for opponent, rounds in tables["rounds"].query("session == 2").groupby("opponent"):
         expected = {
-            "win_rate": (np.sign(rounds.participant_hp - rounds.opponent_hp).mean() + 1) / 2,
+            "opponent_win_rate": (np.sign(rounds.opponent_hp - rounds.participant_hp).mean() + 1) / 2,
             "opponent_attacks": rounds.opponent_attacks.mean(),
             "opponent_miss_rate": rounds.opponent_misses.sum() / rounds.opponent_attacks.sum(),
             "opponent_damage": 400 - rounds.participant_hp.mean(),
@@ -224,16 +226,12 @@ def test_the_page_works_in_a_browser(root, tmp_path, chromium):
 
 def test_a_seed_gives_the_same_data_in_one_process_and_after_a_break(root, tmp_path):
     design = Design.from_folder(root / "study")
-    running = run_pilot(open_pilot(design, tmp_path, Pilot(4, PEOPLE)), workers=1)
+    running = run_pilot(open_pilot(design, tmp_path, Pilot(4, PEOPLE)), Cores(1))
     for _ in range(PEOPLE + 2):
         next(running)
     running.close()
-    assert len(list(run_pilot(open_pilot(design, tmp_path, Pilot(4, PEOPLE)), workers=1))) == PEOPLE - 2
-    for sql in (
-        "SELECT * FROM answers ORDER BY participant, session, step, item",
-        "SELECT participant, opponent, ahdtg FROM rounds ORDER BY participant, session, step, round",
-    ):
-        pd.testing.assert_frame_equal(query(tmp_path, sql), query(root / "pilot", sql))
+    assert len(list(run_pilot(open_pilot(design, tmp_path, Pilot(4, PEOPLE)), Cores(1)))) == PEOPLE - 2
+    assert simulated_data(tmp_path) == simulated_data(root / "pilot")
 
 
 def test_simulated_data_stays_apart(sparlab, root):

@@ -8,7 +8,8 @@ from experiment.errors import InputError
 from experiment.fight import P1, P2, Action, Key, Round, Setup, builtin_character, replay_keys
 from experiment.opponents import BUILT_IN, new_player, parse_opponent
 from experiment.opponents.keystrokes import keys_for
-from experiment.pilot.match import play_match
+from experiment.pilot.match import Terms, play_matches
+from experiment.pilot.workers import Cores
 
 KAI = builtin_character()
 SETUP = Setup(KAI, KAI)
@@ -24,7 +25,9 @@ def face(player, p1_keys, seed=1):
 
 
 def match(p1, p2, rounds=9):
-    return pd.DataFrame(play_match(parse_opponent(p1), parse_opponent(p2), SETUP, rounds=rounds, seed=7))
+    return pd.DataFrame(
+        play_matches([(parse_opponent(p1), parse_opponent(p2))], Terms(SETUP, rounds, seed=7), Cores(1))
+    )
 
 
 def test_defaults_are_table_i():
@@ -41,7 +44,7 @@ def test_idle_presses_nothing_and_random_each_key_half_the_time():
     assert [(keys & key > 0).mean() for key in Key] == pytest.approx([0.5] * 7, abs=0.04)
 
 
-@pytest.mark.parametrize("name", ["MctsAi", "BEAI", "expert"])
+@pytest.mark.parametrize("name", ["MctsAi", "BEAI", "CSAS", "expert"])
 def test_a_seed_fixes_the_play(name):
     first, again, other = (face(new_player(BUILT_IN[name], P2), [Key.RIGHT] * 400, seed)[0] for seed in (1, 1, 2))
     assert first.tolist() == again.tolist() != other.tolist()
@@ -106,10 +109,11 @@ def test_the_adaptive_opponents_keep_a_fight_closer_than_mctsai():
         assert match("beginner", name, rounds=3).ahdtg.mean() < strong / 3
 
 
-def test_simulated_players_rank_by_skill():
-    margins = [match(name, "MctsAi").eval("p1_hp - p2_hp").mean() for name in ("beginner", "intermediate", "expert")]
-    assert margins == sorted(margins)
-    assert margins[2] - margins[0] > 150
+def test_uct_wins_and_its_adaptive_forms_keep_the_fight_close():
+    strong = match("beginner", "UCT")
+    assert (strong.p1_hp == 0).all()
+    for name in ("CSAS", "ROSAS", "ATROSAS"):
+        assert match("beginner", name).ahdtg.mean() < strong.ahdtg.mean() / 3
 
 
 @pytest.mark.parametrize(
@@ -120,6 +124,10 @@ def test_simulated_players_rank_by_skill():
         ("BEAI:scale", "name=value"),
         ("BEAI:scale=0", "greater than 0"),
         ("BEAI:scale=nan", "finite"),
+        ("BEAI:scale=10,30", "several values"),
+        ("BEAI:scale=10,playouts", "name=value"),
+        ("BEAI:scale=10,scale=30", "scale twice"),
+        ("ROSAS:rank_seconds=3", "no parameter 'rank_seconds'"),
         ("TPOSAS:scale=30", "no parameter 'scale'"),
     ],
 )

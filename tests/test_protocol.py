@@ -190,8 +190,8 @@ def test_any_values_anywhere_load_or_get_a_message(damage):
         assert parse_protocol(json.dumps(document), more_checks=[partial(check_glyphs, folder=Path())]).sessions
 
 
-def test_the_first_session_cannot_be_the_allocated_one():
-    with pytest.raises(InputError, match="Put a session before it"):
+def test_skill_cannot_be_used_once_its_session_is_removed():
+    with pytest.raises(InputError, match="no skill is measured"):
         parse_protocol(edited(TEXT, lambda protocol: protocol["sessions"].pop(0)))
 
 

@@ -6,38 +6,9 @@ from itertools import count
 
 import numpy as np
 import pytest
+from positions import KAI, NOTHING_SEEN, ONE_MOVE, SETUP, ULTIMATE, choices, first_move_scores, position, searched
 
-from experiment.fight import P1, P2, Action, Key, Round, Setup, builtin_character
-from experiment.opponents import parse_opponent
-from experiment.opponents.search import Search
-
-KAI = builtin_character()
-SETUP = Setup(KAI, KAI)
-SEEDS = range(8)
-ONE_MOVE = "max_depth=1,playout_actions=1,playouts=500"
-ULTIMATE = Action.STAND_D_DF_FC
-
-
-def position(*, own_hp=400, other_hp=400, energy=0, distance=80, helpless=True):
-    """The searcher is P2. A helpless P1 reels for longer than any playout."""
-    live = Round(SETUP)
-    live.advance(0, 0)
-    other, own = live.fight.fighters
-    own.hp, other.hp, own.energy, other.x = own_hp, other_hp, energy, own.x - distance
-    if helpless:
-        other.action, other.control, other.timer = Action.STAND_RECOV, False, 500
-    return live.fight
-
-
-def choices(opponent, fight, counts=None, seeds=SEEDS):
-    return [Search(parse_opponent(opponent), SETUP, P2, seed).decide(fight, counts).action for seed in seeds]
-
-
-def first_move_scores(opponent, fight, counts=None):
-    search = Search(parse_opponent(opponent), SETUP, P2, seed=1)
-    search.decide(fight, counts)
-    root = search.families[0]
-    return dict(zip(map(Action, root.actions[: root.node_count]), root.means, strict=False))
+from experiment.fight import P1, Action, Key, Round
 
 
 @pytest.mark.parametrize("opponent", ["MctsAi:lookahead=exact", "eAI", "TPOSAS", "BEAI"])
@@ -125,8 +96,7 @@ def test_the_roulette_follows_the_counts():
 def test_the_tree_grows_as_a_plain_reading_of_the_paper_grows_it():
     """Against a helpless fighter and without random filling, a path's score is fixed, so the two must agree."""
     fight, playouts = position(own_hp=382), 800
-    search = Search(parse_opponent(f"eAI:playouts={playouts},max_depth=2,playout_actions=1"), SETUP, P2, seed=5)
-    search.decide(fight)
+    search = searched(f"eAI:playouts={playouts},max_depth=2,playout_actions=1", fight, seed=5)
     root = search.families[0]
     score_of = {(action,): score for action, score in first_move_scores(f"eAI:{ONE_MOVE}", fight).items()}
     children, grown = {(): [(action,) for action in root.actions[: root.node_count]]}, {}
@@ -167,15 +137,15 @@ def test_the_tree_grows_as_a_plain_reading_of_the_paper_grows_it():
 
 def test_a_budget_is_spent_in_playouts_or_in_time():
     fight = position()
-    assert Search(parse_opponent("BEAI:playouts=321"), SETUP, P2, 0).decide(fight).playouts == 321
-    assert Search(parse_opponent("BEAI:playouts=1,milliseconds=2"), SETUP, P2, 0).decide(fight).playouts > 1
+    assert searched("BEAI:playouts=321", fight).decision(NOTHING_SEEN).playouts == 321
+    assert searched("BEAI:playouts=1,milliseconds=2", fight).decision(NOTHING_SEEN).playouts > 1
 
 
 def test_a_budget_in_time_ends_with_the_frame_and_one_in_playouts_does_not(monkeypatch):
     def playouts(opponent, deadline):
         readings = count(0, 0.001)
         monkeypatch.setattr("experiment.opponents.search.perf_counter", lambda: next(readings))
-        return Search(parse_opponent(opponent), SETUP, P2, 0).decide(position(), deadline=deadline).playouts
+        return searched(opponent, position(), deadline=deadline).decision(NOTHING_SEEN).playouts
 
     timed = "BEAI:milliseconds=16.5"
     assert 0 < playouts(timed, deadline=-1) < playouts(timed, deadline=0.008) < playouts(timed, deadline=1)

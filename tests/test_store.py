@@ -5,12 +5,13 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import select, text
+from sqlalchemy import URL, NullPool, create_engine, select, text
 from studies import Scripted, attend, query
 
-from experiment.store import Database, Identity, StoreError, Writer, migrations, schema
+from experiment.store import Database, Identity, Pilot, StoreError, Writer, migrations, schema
 from experiment.store.backups import back_up
 
 
@@ -77,6 +78,14 @@ def test_the_migrations_build_the_schema(database):
     with database.reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
         assert "WITHOUT ROWID" in connection.scalar(text("SELECT sql FROM sqlite_master WHERE name = 'frames'"))
+
+
+def test_a_pilot_from_the_first_schema_opens(tmp_path):
+    engine = create_engine(URL.create("sqlite", database=str(tmp_path / "old.sqlite")), poolclass=NullPool)
+    with engine.begin() as connection:
+        command.upgrade(migrations.configuration(connection), "0001")
+        connection.exec_driver_sql("INSERT INTO study VALUES ('key', '', 1, 7, 38)")
+    assert Database(tmp_path / "old.sqlite").identity == Identity("key", Pilot(seed=7, participants=38, dropouts=0))
 
 
 LATER_MIGRATION = """

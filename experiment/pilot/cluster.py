@@ -9,7 +9,6 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self, cast
@@ -26,6 +25,17 @@ CONNECTING_SECONDS = 10
 NO_WORKERS_SECONDS = 60
 TASKS_AHEAD_A_THREAD = 4
 SAME_SPARLAB = "Install this PC's sparlab, with its extra 'dask', for the scheduler and every worker, and restart them."
+
+
+def _digest_of_sources() -> str:
+    # An editable install keeps the folder of bundled protocols elsewhere.
+    paths = (path for path in Path(experiment.__file__).parent.rglob("*.py") if path.parent.name != "protocols")
+    sources = sorted(path.read_text(encoding="utf-8") for path in paths)
+    return hashlib.sha256("".join(sources).encode("utf-8")).hexdigest()
+
+
+# Taken on import: a worker goes on running the code that it loaded, whatever is installed later.
+SOURCE_DIGEST = _digest_of_sources()
 
 
 class Cluster:
@@ -59,7 +69,7 @@ class Cluster:
             while True:
                 room = TASKS_AHEAD_A_THREAD * max(1, self._thread_count()) - len(sent)
                 for task in islice(waiting, max(0, room)):
-                    sent.append(self._client.submit(_run_if_alike, task, _source_digest(), pure=False))
+                    sent.append(self._client.submit(_run_if_alike, task, SOURCE_DIGEST, pure=False))
                 if not sent:
                     return
                 yield cast(Result, self._result_of(sent.popleft()))
@@ -70,12 +80,15 @@ class Cluster:
             ) from None
 
     def _try_out(self) -> None:
+        self._result_of(self._client.submit(int))  # a cluster that starts workers on demand needs a task
+        # Not as a task, which would crash a worker that lacks sparlab.
+        for worker, digest in self._client.run(_own_digest, on_error="return").items():
+            if digest != SOURCE_DIGEST:
+                raise InputError(f"The worker {worker} has no sparlab, or another version. {SAME_SPARLAB}")
         try:
-            self._result_of(self._client.submit(int))  # a cluster that starts workers on demand needs a task
-            self._client.run(_source_digest)  # as a task, it would crash a worker that lacks sparlab
-            list(self.run([_source_digest]))
-        except (ImportError, RuntimeError) as error:  # the second is from a scheduler that cannot unpickle a task
-            raise InputError(f"The cluster at {self._address} cannot load sparlab. {SAME_SPARLAB}") from error
+            list(self.run([_own_digest]))
+        except RuntimeError:  # from a scheduler that cannot unpickle a task
+            raise InputError(f"The scheduler at {self._address} has no sparlab. {SAME_SPARLAB}") from None
 
     def _thread_count(self) -> int:
         return sum(self._client.nthreads().values())
@@ -90,16 +103,12 @@ class Cluster:
                 )
 
 
-@cache
-def _source_digest() -> str:
-    # An editable install keeps the folder of bundled protocols elsewhere.
-    paths = (path for path in Path(experiment.__file__).parent.rglob("*.py") if path.parent.name != "protocols")
-    sources = sorted(path.read_text(encoding="utf-8") for path in paths)
-    return hashlib.sha256("".join(sources).encode("utf-8")).hexdigest()
+def _own_digest() -> str:
+    return SOURCE_DIGEST
 
 
 def _run_if_alike(task: Callable[[], Result], digest: str) -> Result:
-    """Other code would give other games for the same seed, and nobody would notice."""
-    if digest != _source_digest():
+    """Workers can join at any time. Other code would give other games for the same seed, and nobody would notice."""
+    if digest != SOURCE_DIGEST:
         raise InputError(f"A worker of the cluster has another version of sparlab. {SAME_SPARLAB}")
     return task()
