@@ -9,8 +9,10 @@ from contextlib import closing
 from random import Random
 
 import pandas as pd
+import pytest
 from ruamel.yaml import YAML
 
+from experiment.cli import main
 from experiment.fight import Action, builtin_character, parse_character
 from experiment.protocol import bundled_protocol_text
 from experiment.session.participant import Answer, Left
@@ -90,6 +92,16 @@ def query(folder, sql, *parameters):
     """Read the database as a researcher would, without sparlab."""
     with closing(sqlite3.connect(folder / "data" / "study.sqlite")) as connection:
         return pd.read_sql(sql, connection, params=parameters)
+
+
+def pilot_and_export(root, *options):
+    """From the folder `study` to `pilot` and `tables`. Unlike the fixture `sparlab`, it can serve a whole module."""
+    for command in (
+        ["simulate", root / "study", "--out", root / "pilot", *options],
+        ["export", root / "pilot", "--out", root / "tables"],
+    ):
+        with pytest.raises(SystemExit, match="0"):
+            main([str(part) for part in command])
 
 
 def simulated_data(folder):

@@ -9,9 +9,8 @@ import pandas as pd
 import pytest
 from browser import in_browser
 from scipy import stats
-from studies import edit_study, exported, query, section, shorten, simulated_data, write_study
+from studies import edit_study, exported, pilot_and_export, query, section, shorten, simulated_data, write_study
 
-from experiment.cli import main
 from experiment.fight import builtin_character, parse_character
 from experiment.pilot.participant import SimulatedParticipant
 from experiment.pilot.pilot_folder import open_pilot
@@ -39,12 +38,7 @@ FACTORS = {
 def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("予備 実験")
     write_study(root / "study", lambda protocol: shorten(protocol, round_seconds=12))
-    for command in (
-        ["simulate", root / "study", "--out", root / "pilot", "--participants", PEOPLE, "--seed", 4, "--workers", 2],
-        ["export", root / "pilot", "--out", root / "tables"],
-    ):
-        with pytest.raises(SystemExit, match="0"):
-            main([str(part) for part in command])
+    pilot_and_export(root, "--participants", PEOPLE, "--seed", 4, "--workers", 2)
     return root
 
 

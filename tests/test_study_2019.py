@@ -8,11 +8,22 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from scipy import stats
-from studies import Scripted, attend, brief, copy_of, edit_study, exported, query, section, shorten, write_study
+from studies import (
+    Scripted,
+    attend,
+    brief,
+    copy_of,
+    edit_study,
+    exported,
+    pilot_and_export,
+    query,
+    section,
+    shorten,
+    write_study,
+)
 
 from analysis.figures.violins import draw_violins
 from analysis.findings.measures import Comparison
-from experiment.cli import main
 from experiment.protocol import bundled_protocol_text, parse_protocol
 from experiment.session.participant import Left
 
@@ -30,12 +41,7 @@ def folder(tmp_path):
 def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("2019")
     write_study(root / "study", lambda protocol: shorten(protocol, round_seconds=5), source="demediuk2019")
-    for command in (
-        ["simulate", root / "study", "--out", root / "pilot", "--participants", PEOPLE],
-        ["export", root / "pilot", "--out", root / "tables"],
-    ):
-        with pytest.raises(SystemExit, match="0"):
-            main([str(part) for part in command])
+    pilot_and_export(root, "--participants", PEOPLE)
     return root
 
 

@@ -17,7 +17,7 @@ from experiment.study.arrival import allocate_in_turn
 from experiment.study.folder import Study
 from experiment.study.locks import claim, hold
 from experiment.study.progress import Appointment, Standing, order_of, standings
-from experiment.study.roll import Event, add_event, read_roll
+from experiment.study.roll import Event, add_event
 
 # For a sync of the pilot's folder to end.
 CLAIM_PATIENCE_SECONDS = 30
@@ -63,13 +63,11 @@ def _appointment(study: Study, member: Member, number: int) -> Appointment:
 
 
 def _store(study: Study, member: Member, number: int, parcel: bytes) -> None:
-    with (
-        unpacked(parcel) as played,
-        claim(study, member.person, CLAIM_PATIENCE_SECONDS),
-        study.database.writing() as connection,
-    ):
-        # They may have been erased in the meantime.
-        for person in read_roll(connection, member.person.participant):
+    with claim(study, member.person, CLAIM_PATIENCE_SECONDS):
+        # In the meantime, they may have been erased, or a sync may have brought this session.
+        if [len(one.sessions) for one in standings(study, member.person.participant)] != [number - 1]:
+            return
+        with unpacked(parcel) as played, study.database.writing() as connection:
             copy_sessions(played, connection)
             if member.dropout and member.dropout.session == number:
-                add_event(connection, study, person, Event.WITHDRAWN, "a simulated drop-out")
+                add_event(connection, study, member.person, Event.WITHDRAWN, "a simulated drop-out")
