@@ -4,6 +4,7 @@ import os
 import socket
 from functools import partial
 
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 from studies import brief, simulated_data, write_study
@@ -11,7 +12,7 @@ from studies import brief, simulated_data, write_study
 from experiment.errors import InputError
 from experiment.pilot.cluster import Cluster
 
-ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
+ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +24,13 @@ def address():
 def tasks_done(address):
     with Client(address, set_as_default=False) as client:
         return list(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+def test_the_cluster_listens_on_loopback_only(address):
+    with Client(address, set_as_default=False) as client:
+        processes = map(psutil.Process, [os.getpid(), *client.run(os.getpid).values()])
+    sockets = [one for process in processes for one in process.net_connections()]
+    assert {one.laddr.ip for one in sockets if one.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
 
 
 def test_a_match_gives_the_same_rounds_as_on_this_pc(sparlab, address, folder):
@@ -51,7 +59,7 @@ def test_workers_with_other_code_are_refused(sparlab, address, monkeypatch):
 
 
 def test_a_task_that_kills_its_workers_ends_in_a_message():
-    options = ON_LOOPBACK | {"scheduler_kwargs": {"dashboard": False, "allowed_failures": 0}}
+    options = ON_LOOPBACK | {"scheduler_kwargs": {"allowed_failures": 0}}
     with (
         LocalCluster(n_workers=1, **options) as local,
         Cluster(local.scheduler_address) as cluster,

@@ -40,6 +40,7 @@ def test_the_summary_gives_the_mean_and_interval_of_the_rounds(sparlab):
 def test_one_round_has_no_interval_for_its_means(sparlab):
     out = sparlab("match", "idle", "idle", "--rounds", 1).out
     assert "Draws: 1" in out
+    assert re.search("Rounds won +50% .* 50% ", out)
     assert "Frames: 3600\n" in out
     assert mean_with_interval([3, 3, 3]).interval is None
 
@@ -137,6 +138,12 @@ def test_a_round_robin_shows_each_pair_from_both_sides_with_totals(sparlab, quic
     assert contents(tmp_path) == before
 
 
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_a_player_that_never_attacks_gets_a_figure_too(sparlab, quick, tmp_path):
+    sparlab("match", "idle", "--against", "expert", *quick, "--out", tmp_path)
+    assert ">Attacks missed<" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -144,6 +151,9 @@ def test_a_round_robin_shows_each_pair_from_both_sides_with_totals(sparlab, quic
         ("BEAI BEAI BEAI", "needs two players"),
         ("BEAI:scale=10,x idle", "scale is 'x'"),
         ("BEAI:scale=1,2,3,4,5,playouts=1,2,3,4,5,max_depth=1,2,3,4,5 idle", "125 combinations"),
+        ("BEAI scale=10", "after a colon"),
+        ("expert:skill=0,5 idle", "A comma starts another value"),
+        ("BEAI:milliseconds=1,playouts=50,500 idle", "replaces 'playouts'"),
         ("idle random expert --rounds 400000", "1,200,000 rounds"),
         ("idle idle --scheduler 127.0.0.1:8786 --workers 2", "Leave it or --scheduler out"),
         ("idle idle --scheduler nowhere", "missing port number"),

@@ -11,10 +11,16 @@ from analysis.findings.matches import ALL_RIVALS, LABELS, SHARES, Result
 SHOWN = ("win_rate", "ahdtg", "miss_rate")
 MAX_SERIES = len(MARKERS)
 MAX_NUMBERED_ROWS = 20
+LETTER_INCHES = 0.085
 
 
-def draw_profiles(results: list[Result], ticks: dict[str, str], swept: str | None, figure: Figure) -> None:
-    """A panel for each measure, with the players along it and a series for each rival. A sweep's points are joined."""
+def draw_profiles(results: list[Result], ticks: dict[str, str], swept: str, figure: Figure) -> None:
+    """A panel for each measure, with the players along it and a series for each rival. Numbers are joined."""
+    try:
+        ticks, is_a_curve = dict(sorted(ticks.items(), key=lambda tick: float(tick[1]))), True
+    except ValueError:
+        is_a_curve = False
+    results = sorted(results, key=lambda one: list(ticks).index(one.player))
     rivals, places = list(dict.fromkeys(one.against for one in results)), {name: at for at, name in enumerate(ticks)}
     names = list(map(_spaced, ticks.values()))
     height = 3.3 + 0.05 * min(24, max(map(len, names)))
@@ -24,8 +30,10 @@ def draw_profiles(results: list[Result], ticks: dict[str, str], swept: str | Non
             found = {
                 one.player: one.estimates[name] for one in results if one.against == rival and name in one.estimates
             }
+            if not found:
+                continue
             across = np.array([places[player] for player in found]) + 0.12 * (index - (len(rivals) - 1) / 2)
-            colour, line = in_turn(COLOURS, index), in_turn(DASHES, index) if swept else ""
+            colour, line = in_turn(COLOURS, index), in_turn(DASHES, index) if is_a_curve else ""
             values, marker = [one.value for one in found.values()], in_turn(MARKERS, index)
             (keys[rival],) = panel.plot(across, values, color=colour, marker=marker, ms=5, ls=line, clip_on=False)
             ends = np.reshape([one.interval or (one.value, one.value) for one in found.values()], (-1, 2))
@@ -50,8 +58,11 @@ def draw_grids(results: list[Result], figure: Figure) -> None:
     players = list(dict.fromkeys(one.player for one in results))
     met = dict.fromkeys(one.against for one in results if one.against != ALL_RIVALS)
     rivals = [*(name for name in players if name in met), *(name for name in met if name not in players)]
-    is_wide, height = len(rivals) > 6, 1.5 + 0.35 * len(players) + 0.05 * min(24, max(map(len, rivals)))
-    figure.set_size_inches(max(WIDTH_INCHES, 2 + 0.2 * len(rivals)), height * (len(SHOWN) if is_wide else 1))
+    row_inches, column_inches = (LETTER_INCHES * max(map(len, names)) for names in (players, rivals))
+    is_wide = row_inches + len(SHOWN) * 0.42 * len(rivals) > WIDTH_INCHES - 1
+    height = 1.2 + 0.3 * len(players) + 0.65 * column_inches
+    width = max(WIDTH_INCHES, 1.5 + row_inches + 0.3 * len(rivals))
+    figure.set_size_inches(width, height * (len(SHOWN) if is_wide else 1))
     grid = figure.subplots(*((len(SHOWN), 1) if is_wide else (1, len(SHOWN))), sharey=True)
     for panel, name in zip(grid, SHOWN, strict=True):
         found = {(one.player, one.against): one.estimates[name].value for one in results if name in one.estimates}
@@ -62,11 +73,10 @@ def draw_grids(results: list[Result], figure: Figure) -> None:
         if max(values.shape) > MAX_NUMBERED_ROWS:
             figure.colorbar(mesh)
         for row, column in np.argwhere(~np.isnan(values)) if max(values.shape) <= MAX_NUMBERED_ROWS else ():
-            ink = INK if sum(mesh.to_rgba(values[row, column])[:3]) > 1.45 else "white"
+            ink = INK if sum(mesh.to_rgba(values[row, column])[:3]) > 1.65 else "white"
             panel.text(column + 0.5, row + 0.5, f"{values[row, column]:.0f}", color=ink, ha="center", va="center")
-        names = [label(_spaced(one)) for one in rivals]
-        panel.set_xticks(np.arange(len(rivals)) + 0.5, names, rotation=40, ha="right", rotation_mode="anchor")
-        panel.set_yticks(np.arange(len(players)) + 0.5, [label(_spaced(one)) for one in players])
+        panel.set_xticks(np.arange(len(rivals)) + 0.5, rivals, rotation=40, ha="right", rotation_mode="anchor")
+        panel.set_yticks(np.arange(len(players)) + 0.5, players)
         panel.set(title=LABELS[name] + ", %" * (name in SHARES), xlabel="Against", ylim=(len(players), 0))
         panel.tick_params(length=0)
         panel.spines[:].set_visible(False)

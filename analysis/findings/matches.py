@@ -27,7 +27,7 @@ class Result:
 
 
 def summarise_matches(rounds: pd.DataFrame, *, with_totals: bool) -> list[Result]:
-    """From the columns player, against, hp_lead, ahdtg, attacks and misses. A draw counts as half a win."""
+    """From the columns player, against, hp_lead, ahdtg, attacks and misses."""
     results = []
     for player, own in rounds.groupby("player", sort=False):
         parts = [*own.groupby("against", sort=False), *[(ALL_RIVALS, own)] * with_totals]
@@ -35,10 +35,15 @@ def summarise_matches(rounds: pd.DataFrame, *, with_totals: bool) -> list[Result
     return results
 
 
+def win_rate(leads: pd.Series) -> Estimate:
+    """A draw counts as half a win."""
+    return share_with_interval(float((np.sign(leads) + 1).sum()) / 2, len(leads))
+
+
 def _estimates(rounds: pd.DataFrame) -> dict[str, Estimate]:
     attacking = rounds[rounds["attacks"] > 0]
     return {
-        "win_rate": share_with_interval(float((np.sign(rounds["hp_lead"]) + 1).sum()) / 2, len(rounds)),
+        "win_rate": win_rate(rounds["hp_lead"]),
         "hp_lead": mean_with_interval(rounds["hp_lead"]),
         "ahdtg": mean_of_amounts(rounds["ahdtg"]),
         "attacks": mean_of_amounts(rounds["attacks"]),

@@ -4,9 +4,9 @@ from functools import partial
 
 import pandas as pd
 
-from analysis.findings.matches import LABELS, SHARES, Result
+from analysis.findings.matches import LABELS, SHARES, Result, win_rate
 from analysis.formatting import ABSENT, counted, number, with_interval
-from analysis.stats.intervals import mean_of_amounts, mean_with_interval, share_with_interval
+from analysis.stats.intervals import mean_of_amounts, mean_with_interval
 from experiment.cli.output import print_table, say
 from experiment.fight import FRAMES_PER_SECOND
 from experiment.pilot.lineup import Lineup
@@ -18,12 +18,13 @@ SHOWN = ("win_rate", "hp_lead", "ahdtg", "miss_rate")
 
 
 def print_summary(rows: Rows, lineup: Lineup, terms: Terms) -> None:
-    if len(lineup.pairs) == 1:
+    rules = f"{terms.setup.frame_limit / FRAMES_PER_SECOND:g} s at {terms.setup.max_hp:,} HP"
+    each = f" for each of {len(lineup.pairs)} pairs" if lineup.pairs[1:] else ""
+    say(f"SIMULATED DATA: {counted(terms.rounds, 'round')} of {rules}{each}.")
+    say("Means for a round, with 95% confidence intervals in brackets. A draw counts as half a win.")
+    if not each:
         _print_pair(pd.DataFrame(rows), *(one.label for one in lineup.pairs[0]))
         return
-    rules = f"{terms.setup.frame_limit / FRAMES_PER_SECOND:g} s at {terms.setup.max_hp:,} HP"
-    say(f"SIMULATED DATA: {counted(terms.rounds, 'round')} of {rules} for each of {len(lineup.pairs)} pairs.")
-    say("Means for a round, with 95% confidence intervals in brackets. A draw counts as half a win.")
     print_table(
         ["Player", "Against", *(LABELS[name] + ", %" * (name in SHARES) for name in SHOWN)],
         ([one.player, one.against, *(_cell(one, name) for name in SHOWN)] for one in results_of(rows, lineup)),
@@ -45,13 +46,10 @@ def _print_pair(table: pd.DataFrame, p1: str, p2: str) -> None:
         decimals = 0 if column.endswith(("frames", "playouts")) else 1
         return with_interval(mean_of_amounts(table[column]), partial(number, decimals=decimals))
 
-    def share(won: pd.Series) -> str:
-        return with_interval(share_with_interval(int(won.sum()), len(won)), "{:.0%}".format)
-
-    say(f"{p1} (P1) against {p2} (P2). Rounds: {len(table)}. Draws: {(margins == 0).sum()}.")
-    say("Means for a round, with 95% confidence intervals in brackets.")
     by_side = [(label, mean(f"p1_{name}"), mean(f"p2_{name}")) for name, label in BY_SIDE.items()]
-    print_table(["", p1, p2], [("Rounds won", share(margins > 0), share(margins < 0)), *by_side])
+    wins = (with_interval(win_rate(leads), "{:.0%}".format) for leads in (margins, -margins))
+    print_table(["", f"{p1} (P1)", f"{p2} (P2)"], [("Rounds won", *wins), *by_side])
+    say(f"Draws: {(margins == 0).sum()}")
     say(f"HP difference, P1 minus P2: {with_interval(mean_with_interval(margins), lambda value: number(value, 1))}")
     say(f"AHDTG: {mean('ahdtg')}")
     say(f"Frames: {mean('frames')}")

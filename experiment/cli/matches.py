@@ -22,7 +22,7 @@ def match(
     players: Annotated[list[str], typer.Argument(metavar="A B ...", help=PLAYERS_HELP)],
     against: Annotated[
         list[str] | None,
-        typer.Option(metavar="PLAYER", help="Each player meets only this one, as P2. Repeat for more."),
+        typer.Option(metavar="PLAYER", help="Every player meets this one instead. Repeat it for more."),
     ] = None,
     rounds: Annotated[int, typer.Option(min=1, help="For each pair.")] = 30,
     seed: int = 1,
@@ -45,6 +45,9 @@ def match(
         from experiment.pilot.match_results import make_room
 
         make_room(out)
+    if lineup.pairs[1:]:
+        rivals_in_words = "each other" if lineup.is_round_robin else "  ".join(one.label for one in lineup.rivals)
+        print(f"Players: {'  '.join(one.label for one in lineup.players)}\nAgainst: {rivals_in_words}", file=sys.stderr)
     with open_workers(workers, scheduler) as pool, progress_bar() as progress:
         playing = play_matches([(p1.settings, p2.settings) for p1, p2 in lineup.pairs], terms, pool)
         played = list(progress.track(playing, total=rounds * len(lineup.pairs), description="Rounds"))

@@ -11,6 +11,7 @@ from experiment.errors import InputError, suggest
 from experiment.opponents.settings import BUILT_IN, Settings
 
 MAX_VARIANTS = 100
+SYNTAX = "Give each player on its own, with any parameters after a colon and no spaces: BEAI:scale=10,30"
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ def parse_variants(text: str, known: Mapping[str, Settings] = BUILT_IN) -> list[
     """Also read `BEAI:scale=10,30,90`. With several such parameters, there is a variant for each combination."""
     name, _, listed = (part.strip() for part in text.partition(":"))
     if name not in known:
-        raise InputError(f"There is no opponent named {name!r}. {suggest(name, known)}")
+        is_fragment = "=" in name or "," in name or name[:1].isdigit()
+        raise InputError(f"There is no opponent named {name!r}. {SYNTAX if is_fragment else suggest(name, known)}")
     values = _values_by_parameter(name, listed, type(known[name]))
     if (count := math.prod(map(len, values.values()))) > MAX_VARIANTS:
         raise InputError(f"{name} has {count:,} combinations of values, and the limit is {MAX_VARIANTS}. Give fewer.")
@@ -55,7 +57,10 @@ def parse_variants(text: str, known: Mapping[str, Settings] = BUILT_IN) -> list[
             variants.append(Variant(name, typed, with_parameters(known[name], parameters)))
         except ValidationError as error:
             problems = (f"{item['loc'][0]} is {item['input']!r}. {item['msg']}." for item in error.errors())
-            raise InputError(f"In {text!r}: {' '.join(problems)}") from None
+            hint = " A comma starts another value, so write 0.5 or 2000 without one." * (count > 1)
+            raise InputError(f"In {text!r}: {' '.join(problems)}{hint}") from None
+    if len(values.get("playouts", [])) > 1 and getattr(variants[0].settings, "milliseconds", None):
+        raise InputError(f"In {text!r}: 'milliseconds' replaces 'playouts', so all would play alike. Use one of them.")
     return variants
 
 

@@ -18,13 +18,20 @@ class Lineup:
     sides: tuple[int, ...]  # that they take
 
     @property
-    def swept(self) -> str | None:
-        """The one parameter that tells the players apart, if they are variants of one opponent."""
+    def is_round_robin(self) -> bool:
+        return len(self.sides) > 1
+
+    @property
+    def rivals(self) -> list[Variant]:
+        return _distinct([pair[1 - side] for pair in self.pairs] for side in self.sides)
+
+    @property
+    def swept(self) -> list[str]:
+        """The parameters that tell the players apart, if they are variants of one opponent."""
         first, *others = self.players
         if any((one.name, one.parameters.keys()) != (first.name, first.parameters.keys()) for one in others):
-            return None
-        varying = {key for one in others for key, value in one.parameters.items() if value != first.parameters[key]}
-        return varying.pop() if len(varying) == 1 else None
+            return []
+        return [key for key, value in first.parameters.items() if any(one.parameters[key] != value for one in others)]
 
 
 def line_up(named: list[list[Variant]], against: list[list[Variant]], rounds: int) -> Lineup:

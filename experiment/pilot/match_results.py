@@ -25,7 +25,7 @@ def results_of(rows: Rows, lineup: Lineup) -> list[Result]:
         views.append(table.rename(columns=names).assign(hp_lead=table[f"{own}_hp"] - table[f"{other}_hp"]))
     places = {one.label: place for place, one in enumerate(lineup.players)}
     rounds = pd.concat(views).sort_index().sort_values("player", key=lambda names: names.map(places), kind="stable")
-    return summarise_matches(rounds, with_totals=len(lineup.sides) > 1)
+    return summarise_matches(rounds, with_totals=lineup.is_round_robin)
 
 
 def make_room(folder: Path) -> None:
@@ -45,12 +45,13 @@ def save_results(rows: Rows, lineup: Lineup, terms: Terms, folder: Path) -> None
     write_csv(pd.DataFrame(rows).assign(simulated=True), folder / ROUNDS)
     write_csv(results_as_table(results).assign(**facts, simulated=True), folder / SUMMARY)
 
-    if len(lineup.sides) > 1 or len(lineup.pairs) > MAX_SERIES * len(lineup.players):
+    if lineup.is_round_robin or len(lineup.rivals) > MAX_SERIES:
         draw = partial(draw_grids, results)
     else:
         swept = lineup.swept
-        ticks = {one.label: one.parameters[swept] if swept else one.label for one in lineup.players}
-        draw = partial(draw_profiles, results, ticks, swept and f"{lineup.players[0].name}: {swept}")
+        ticks = {one.label: ",".join(one.parameters[key] for key in swept) or one.label for one in lineup.players}
+        title = f"{lineup.players[0].name}: {', '.join(swept)}" if swept else ""
+        draw = partial(draw_profiles, results, ticks, title)
     picture = render(draw, fallback_fonts(one.label for pair in lineup.pairs for one in pair), simulated=True)
     (folder / SVG).write_bytes(picture.svg)
     (folder / PDF).write_bytes(picture.pdf)

@@ -19,6 +19,7 @@ from experiment.study.progress import PlayedRound
 # In units of half the scale.
 LENIENCY_SD = 0.2
 MOOD_SD = 0.2
+OPINION_SD = 0.4  # on an item that follows nothing
 ITEM_NOISE_SD = 0.22
 
 DECLINING_SHARE = 0.1  # of the items that may be declined
@@ -65,7 +66,9 @@ class SimulatedParticipant:
         random = Random(derive_seed(self._seed, "answers", occasion.session, occasion.step))
         felt = impressions(occasion.rounds, self._protocol.game.max_hp) | {"skill": 2 * self._player.skill - 1}
         follows = self._protocol.pilot.factors
-        agreement = {item.id: felt.get(follows.get(item.id, ""), 0) for item in questionnaire.items}
+        agreement = {
+            item.id: felt.get(follows.get(item.id, ""), random.gauss(0, OPINION_SD)) for item in questionnaire.items
+        }
         for name, factor in questionnaire.factors.items():
             agreement |= dict.fromkeys(factor.items, felt.get(follows.get(name, ""), 0) + random.gauss(0, MOOD_SD))
         values = [

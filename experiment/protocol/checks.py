@@ -209,8 +209,8 @@ def _check_skill_session(protocol: Protocol) -> Iterator[Mistake]:
     elif number >= first or not protocol.sessions[number - 1].games_steps:
         yield Mistake(
             ("allocation", "skill_session"),
-            f"Session {number} cannot measure skill. Name a session that has games and comes before "
-            f"session {first}, the first with allocated games.",
+            f"Session {number} cannot measure skill. Under 'allocation', set 'skill_session' to a session that has "
+            f"games and comes before session {first}, the first with allocated games.",
         )
     else:
         factors = _factors_asked_after(protocol, protocol.sessions[number - 1].games_steps)

@@ -48,6 +48,8 @@ class Design:
         cure = "Check the path, or make a study with 'sparlab new'."
         if (folder / f"{PROTOCOL_FILE}.txt").is_file():
             cure = f"It has {PROTOCOL_FILE}.txt, as Notepad names it: take '.txt' off that name."
+        if folder.is_file():
+            raise InputError(f"{folder} is a file. Name the study's folder, which holds {PROTOCOL_FILE}.")
         raise InputError(f"{folder} is not a study folder: it has no {PROTOCOL_FILE}. {cure}")
 
     @classmethod

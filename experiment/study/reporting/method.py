@@ -45,7 +45,7 @@ def method_paragraphs(protocol: Protocol, plan: Plan) -> dict[str, str]:
         "Design": _design(protocol, plan),
         "Game and opponents": _game(protocol),
         "Procedure": _procedure(protocol),
-        "Measures": _measures(plan),
+        "Measures": _measures(protocol, plan),
     }
     return {heading: " ".join(sentences) for heading, sentences in parts.items()}
 
@@ -136,10 +136,12 @@ def _questionnaire(protocol: Protocol, name: str) -> str:
     return f"“{asked.title}” ({counted(len(asked.items), 'item')}{source}{', in random order' * asked.shuffle})"
 
 
-def _measures(plan: Plan) -> Iterator[str]:
+def _measures(protocol: Protocol, plan: Plan) -> Iterator[str]:
     yield from (skill.description for skill in plan.checked_measures[:1])
     for measure in plan.measures:
         yield f"{measure.label} is {measure.description[0].lower()}{measure.description[1:]}"
         if measure.ideal is not None:
             yield f"Its distance from {measure.ideal:g}, taken as the ideal, was analysed too."
+    if sum(step.against.count(ALLOCATED) for session in protocol.sessions for step in session.games_steps) > 1:
+        yield "Each participant’s scores were averaged over their games against an opponent."
     yield "Practice and interrupted rounds did not count; an interrupted round was played again."
