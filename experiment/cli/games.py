@@ -31,10 +31,8 @@ def play(
     from experiment.session.bout import Billing, Bout
     from experiment.session.participant import Left
 
-    player, fighter = (
-        new_player(parse_opponent(opponent), P2),
-        load_character(character) if character else builtin_character(),
-    )
+    player = new_player(parse_opponent(opponent), P2)
+    fighter = load_character(character) if character else builtin_character()
     Window.require_display()
     prepare_game()
     results: list[tuple[int, int, int]] = []

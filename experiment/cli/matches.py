@@ -4,7 +4,7 @@ import csv
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -55,11 +55,10 @@ def match(
     rows = [names[index // rounds] | row for index, row in enumerate(played)]
 
     if as_csv:
-        writer = csv.DictWriter(
-            sys.stdout, (rows if names[1:] else played)[0], extrasaction="ignore", lineterminator="\n"
-        )
+        shown: list[Any] = rows if lineup.pairs[1:] else played
+        writer = csv.DictWriter(sys.stdout, shown[0], lineterminator="\n")
         writer.writeheader()
-        writer.writerows(rows)
+        writer.writerows(shown)
     else:
         from experiment.cli.match_summary import print_summary
 
@@ -69,7 +68,7 @@ def match(
 
         save_results(rows, lineup, terms, out)
         print(f"The table, the rounds and the figure are in {out.resolve()}", file=sys.stderr if as_csv else None)
-    elif names[1:] and not as_csv:
+    elif lineup.pairs[1:] and not as_csv:
         say("To save this table with a figure, add --out FOLDER.")
 
 

@@ -225,9 +225,8 @@ def _check_without_skill(protocol: Protocol) -> Iterator[Mistake]:
     cause = "No session with games comes before the allocated ones, so no skill is measured."
     cure = "put a session with games against a fixed opponent, such as MctsAi, first"
     allocation, analysis = protocol.allocation, protocol.analysis
-    for key in ["skill_session"] * ("skill_session" in allocation.model_fields_set) + ["check"] * bool(
-        allocation.check
-    ):
+    in_use = {"skill_session": "skill_session" in allocation.model_fields_set, "check": bool(allocation.check)}
+    for key in filter(in_use.get, in_use):
         yield Mistake(("allocation", key), f"{cause} Remove {key!r}, or {cure}.")
     if "group_on" in analysis.model_fields_set:
         items = _background_items(protocol, protocol.sessions[0])
