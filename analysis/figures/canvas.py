@@ -51,6 +51,11 @@ def in_turn(choices: Sequence[Choice], index: int) -> Choice:
     return choices[index % len(choices)]
 
 
+def dot_opacity(count: int) -> float:
+    """Fainter for a large sample, or its dots would merge."""
+    return min(1.0, (40 / max(1, count)) ** 0.5)
+
+
 def label(text: str, width: int = 24) -> str:
     """Users' words, wrapped and cut to fit. The tables have them whole."""
     printable = "".join(character if character.isprintable() else " " for character in text)

@@ -20,8 +20,9 @@ def draw_profiles(results: list[Result], ticks: dict[str, str], swept: str, figu
         ticks, is_a_curve = dict(sorted(ticks.items(), key=lambda tick: float(tick[1]))), True
     except ValueError:
         is_a_curve = False
-    results = sorted(results, key=lambda one: list(ticks).index(one.player))
-    rivals, places = list(dict.fromkeys(one.against for one in results)), {name: at for at, name in enumerate(ticks)}
+    places = {name: at for at, name in enumerate(ticks)}
+    results = sorted(results, key=lambda one: places[one.player])
+    rivals = list(dict.fromkeys(one.against for one in results))
     names = list(map(_spaced, ticks.values()))
     height = 3.3 + 0.05 * min(24, max(map(len, names)))
     grid, keys = panels(figure, len(SHOWN), height, names, same_scale=False), {}
@@ -72,9 +73,10 @@ def draw_grids(results: list[Result], figure: Figure) -> None:
         mesh = panel.pcolormesh(values, cmap="PuOr" if name == "win_rate" else "Blues", norm=scale, ec="white", lw=0.5)
         if max(values.shape) > MAX_NUMBERED_ROWS:
             figure.colorbar(mesh)
-        for row, column in np.argwhere(~np.isnan(values)) if max(values.shape) <= MAX_NUMBERED_ROWS else ():
-            ink = INK if sum(mesh.to_rgba(values[row, column])[:3]) > 1.65 else "white"
-            panel.text(column + 0.5, row + 0.5, f"{values[row, column]:.0f}", color=ink, ha="center", va="center")
+        else:
+            for row, column in np.argwhere(~np.isnan(values)):
+                ink = INK if sum(mesh.to_rgba(values[row, column])[:3]) > 1.65 else "white"
+                panel.text(column + 0.5, row + 0.5, f"{values[row, column]:.0f}", color=ink, ha="center", va="center")
         panel.set_xticks(np.arange(len(rivals)) + 0.5, rivals, rotation=40, ha="right", rotation_mode="anchor")
         panel.set_yticks(np.arange(len(players)) + 0.5, players)
         panel.set(title=LABELS[name] + ", %" * (name in SHARES), xlabel="Against", ylim=(len(players), 0))

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from analysis.figures.canvas import COLOURS, FAINT, INK, MARKERS, in_turn, label, panels
+from analysis.figures.canvas import COLOURS, FAINT, INK, MARKERS, dot_opacity, in_turn, label, panels
 from analysis.findings.groups import Grouping
 from analysis.findings.measures import Comparison, MeasureFindings
 
@@ -53,7 +53,7 @@ def draw_paired_points(panel: Axes, comparison: Comparison) -> None:
     scores = comparison.scores.to_numpy()
     # Spread people sideways, or equal Likert scores would hide each other.
     places = np.arange(scores.shape[1]) + np.linspace(-0.3, 0.04, len(scores))[:, np.newaxis]
-    opacity = min(1.0, (40 / max(1, len(scores))) ** 0.5)
+    opacity = dot_opacity(len(scores))
     lines = LineCollection(list(np.stack([places, scores], axis=2)), color="#cbd2d9", linewidth=0.5, alpha=opacity)
     panel.add_collection(lines).set_zorder(1)
     for index, summary in enumerate(comparison.summaries.values()):

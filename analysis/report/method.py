@@ -45,7 +45,7 @@ def _background(answers: Distribution) -> str:
     name = answers.item.name.replace("_", " ")
     if answers.item.type == "choice" and answers.answered:
         return f"{name} ({', '.join(f'{option}: {count}' for option, count in answers.counts.items() if count)})"
-    if answers.item.type != "text" and (summary := answers.summary) and summary.sd is not None:
+    if (summary := answers.summary) and summary.sd is not None:
         mean, sd = (number(value, decimals_for([summary])) for value in (summary.mean, summary.sd))
         return f"{name} (M = {mean}, SD = {sd}, from {summary.minimum:g} to {summary.maximum:g})"
     return ""

@@ -9,25 +9,24 @@ from analysis.formatting import ABSENT, counted, number, with_interval
 from analysis.stats.intervals import mean_of_amounts, mean_with_interval
 from experiment.cli.output import print_table, say
 from experiment.fight import FRAMES_PER_SECOND
-from experiment.pilot.lineup import Lineup
-from experiment.pilot.match import Terms
-from experiment.pilot.match_results import Rows, results_of
+from experiment.pilot.match_results import PlayedMatch
 
 BY_SIDE = {"hp": "HP left", "attacks": "Attacks", "misses": "Attacks that missed", "playouts": "Playouts"}
 SHOWN = ("win_rate", "hp_lead", "ahdtg", "miss_rate")
 
 
-def print_summary(rows: Rows, lineup: Lineup, terms: Terms) -> None:
+def print_summary(played: PlayedMatch) -> None:
+    pairs, terms = played.lineup.pairs, played.terms
     rules = f"{terms.setup.frame_limit / FRAMES_PER_SECOND:g} s at {terms.setup.max_hp:,} HP"
-    each = f" for each of {len(lineup.pairs)} pairs" if lineup.pairs[1:] else ""
+    each = f" for each of {len(pairs)} pairs" if len(pairs) > 1 else ""
     say(f"SIMULATED DATA: {counted(terms.rounds, 'round')} of {rules}{each}.")
     say("Means for a round, with 95% confidence intervals in brackets. A draw counts as half a win.")
-    if not each:
-        _print_pair(pd.DataFrame(rows), *(one.label for one in lineup.pairs[0]))
+    if len(pairs) == 1:
+        _print_pair(played.rounds, *(one.label for one in pairs[0]))
         return
     print_table(
         ["Player", "Against", *(LABELS[name] + ", %" * (name in SHARES) for name in SHOWN)],
-        ([one.player, one.against, *(_cell(one, name) for name in SHOWN)] for one in results_of(rows, lineup)),
+        ([one.player, one.against, *(_cell(one, name) for name in SHOWN)] for one in played.results),
         may_wrap=False,
     )
 

@@ -13,6 +13,7 @@ from experiment.cli.output import progress_bar, say
 
 if TYPE_CHECKING:
     from experiment.opponents import Settings
+    from experiment.pilot.lineup import Lineup
     from experiment.pilot.match import Terms
 
 PLAYERS_HELP = "Names such as MctsAi; with parameters, BEAI:playouts=2000,scale=20; or a sweep, BEAI:scale=10,30,90"
@@ -42,9 +43,12 @@ def match(
     named, rivals = ([parse_variants(text, known) for text in texts] for texts in (players, against or []))
     lineup = line_up(named, rivals, rounds)
     if out:
-        from experiment.pilot.match_results import make_room
+        from experiment.pilot.match_results import FILES
+        from experiment.study.folder import require_room
 
-        make_room(out)
+        # Before the games, so that they are not played in vain.
+        require_room(out, FILES)
+        out.mkdir(parents=True, exist_ok=True)
     if lineup.pairs[1:]:
         rivals_in_words = "each other" if lineup.is_round_robin else "  ".join(one.label for one in lineup.rivals)
         print(f"Players: {'  '.join(one.label for one in lineup.players)}\nAgainst: {rivals_in_words}", file=sys.stderr)
@@ -59,16 +63,25 @@ def match(
         writer = csv.DictWriter(sys.stdout, shown[0], lineterminator="\n")
         writer.writeheader()
         writer.writerows(shown)
-    else:
-        from experiment.cli.match_summary import print_summary
+    if out or not as_csv:
+        _show_and_save(lineup, terms, rows, out, quietly=as_csv)
 
-        print_summary(rows, lineup, terms)
+
+def _show_and_save(
+    lineup: "Lineup", terms: "Terms", rows: list[dict[str, Any]], out: Path | None, *, quietly: bool
+) -> None:
+    import pandas as pd
+
+    from experiment.cli.match_summary import print_summary
+    from experiment.pilot.match_results import PlayedMatch, save_results
+
+    played = PlayedMatch(lineup, terms, pd.DataFrame(rows))
+    if not quietly:
+        print_summary(played)
     if out:
-        from experiment.pilot.match_results import save_results
-
-        save_results(rows, lineup, terms, out)
-        print(f"The table, the rounds and the figure are in {out.resolve()}", file=sys.stderr if as_csv else None)
-    elif lineup.pairs[1:] and not as_csv:
+        save_results(played, out)
+        print(f"The table, the rounds and the figure are in {out.resolve()}", file=sys.stderr if quietly else None)
+    elif lineup.pairs[1:]:
         say("To save this table with a figure, add --out FOLDER.")
 
 

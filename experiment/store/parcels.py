@@ -36,7 +36,7 @@ def unpacked(parcel: bytes) -> Iterator[Database]:
 
 
 def copy_sessions(source: Database, target: Connection) -> None:
-    """Of participants who are enrolled in both. SQLite copies the frames ten times faster than a sync does."""
+    """Of participants who are enrolled in both. Unlike a sync, it takes no frame through Python."""
     target.exec_driver_sql("ATTACH DATABASE ? AS parcel", (str(source.path),))
     last_round = target.scalar(select(func.coalesce(func.max(schema.rounds.c.round_id), 0)))
     for table in (schema.protocols, *schema.SESSION_TABLES, schema.frames):

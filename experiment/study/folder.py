@@ -63,7 +63,7 @@ def open_study(folder: Path, more_checks: Iterable[Check] = ()) -> Study:
 
 def require_room(folder: Path, names: Iterable[str | Path]) -> None:
     if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file. Name a folder for the study.")
+        raise InputError(f"{folder} is a file. Name a folder.")
     for name in names:
         if (folder / name).exists():
             raise InputError(f"{folder} already holds {name}, and nothing is overwritten. Choose another folder.")
