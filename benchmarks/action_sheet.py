@@ -15,7 +15,7 @@ from experiment.opponents.keystrokes import keys_for
 from experiment.protocol.controls import Controls
 from experiment.protocol.model import Display
 from experiment.protocol.texts import Texts
-from experiment.screen.arena.scene import Scene
+from experiment.screen.arena.scene import FightScene
 from experiment.screen.arena.stage import to_screen
 from experiment.screen.arena.strikes import strikes_of
 from experiment.screen.canvas import pair
@@ -58,7 +58,7 @@ def pictures_of(window, character, action):
     p1.x += 150
     p2.x = p1.x + p1.body.left + (75 if "THROW" in action.name else 105) - p2.body.left if attack else p2.x + 200
     keys = ([0] * 3 + own + [0] * 200, [0] * 3 + keys_for(attack or Action.STAND, False) + [0] * 200)
-    scene, pictures = Scene(window, live, Billing(1, 3)), []
+    scene, pictures = FightScene(window, live, Billing(1, 3)), []
     for p1_keys, p2_keys in zip(keys[P1], keys[P2], strict=False):
         fighter = scene.sight.fighters[P1]
         if fighter.action == action:

@@ -17,22 +17,24 @@ from experiment.screen.lettering import Lettering
 from experiment.screen.timing import timed_round
 from experiment.screen.window import Window
 from experiment.session.rehearsal import scratch_study
+from experiment.store.frames import OPPONENT_PLAYOUTS
 from experiment.study.design import Design
 
-FRAMES = 3600
+SECONDS = 60
 
 if __name__ == "__main__":
     compile_kernels()
-    design = Design.from_text(bundled_protocol_text("ishihara2018"), Path())
-    protocol, opponent = design.protocol, parse_opponent(sys.argv[1] if sys.argv[1:] else "BEAI")
+    name = sys.argv[1] if sys.argv[1:] else "BEAI"
+    design = Design.from_text(bundled_protocol_text("kim2015" if name in ("FSM", "FuSM") else "ishihara2018"), Path())
+    protocol, opponent = design.protocol, parse_opponent(name, design.protocol.game.opponents)
     with (
         scratch_study(design) as (study, person),
         Window(Lettering(), protocol.texts, protocol.display, protocol.controls) as window,
     ):
         window.resize(tuple(map(int, sys.argv[2:])) or (1280, 720))
-        played = timed_round(window, study, person, opponent, FRAMES)
+        played = timed_round(window, study, person, opponent, SECONDS)
     print(f"{played.live.frames_played} frames in {played.seconds:.3f} s, {played.late_frames} late")
     median, slow, most = np.percentile(played.work_ms, [50, 99, 100])
     print(f"Work a frame: median {median:.1f} ms, 99th percentile {slow:.1f}, most {most:.1f}")
-    if decisions := list(filter(None, played.playouts)):
+    if decisions := list(filter(None, (frame[OPPONENT_PLAYOUTS] for frame in played.live.frames_from(0)))):
         print(f"Playouts a decision: median {np.median(decisions):.0f}, least {min(decisions)}")

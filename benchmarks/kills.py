@@ -16,8 +16,7 @@ from random import Random
 
 import psutil
 
-from experiment.fight import P1
-from experiment.opponents import BUILT_IN, compile_kernels, new_player
+from experiment.opponents import BUILT_IN, compile_kernels
 from experiment.pilot.participant import SimulatedParticipant
 from experiment.protocol import bundled_protocol_text
 from experiment.session.runner import run_session
@@ -68,8 +67,8 @@ def require_nothing_lost(folder, before):
 class Witness(SimulatedParticipant):
     """Plays at the given speed, and says what a person at the screen would have seen happen."""
 
-    def __init__(self, protocol, frame_seconds):
-        super().__init__(protocol, seed=1)
+    def __init__(self, design, frame_seconds):
+        super().__init__(design, seed=1)
         self._frame_seconds, self._answered = frame_seconds, None
 
     def answer(self, questionnaire, occasion):
@@ -82,11 +81,10 @@ class Witness(SimulatedParticipant):
             print("confirmed", self._answered, flush=True)
 
     def play(self, bout):
-        player = new_player(BUILT_IN["beginner"], P1)
-        player.start_round(bout.live, seed=1)
+        keys = bout.live.stand_in(BUILT_IN["beginner"], seed=1)
         while not bout.live.over:
             time.sleep(self._frame_seconds)
-            bout.advance(player.keys(), bout.opponent_keys())
+            bout.advance(keys())
             print("played", bout.billing.step, bout.billing.round, bout.live.frames_played, flush=True)
             bout.save_if_due()
 
@@ -99,7 +97,7 @@ def attend(folder, frame_seconds):
         enrol(study, [Enrolled("007")])
     (standing,) = standings(study)
     if not standing.finished_sessions:
-        run_session(study.database, next_appointment(study, standing.person), Witness(study.protocol, frame_seconds))
+        run_session(study.database, next_appointment(study, standing.person), Witness(study.design, frame_seconds))
 
 
 def kill_sessions(scratch, kills, random):

@@ -31,7 +31,7 @@ def boxed(single: Record) -> np.ndarray:
 
 def _digest_of_kernel_sources() -> str:
     here = Path(__file__)
-    sources = [here, *here.parent.glob("fight/*.py"), *here.parent.glob("opponents/*.py")]
+    sources = [here, here.with_name("keys.py"), *here.parent.glob("fight/*.py"), *here.parent.glob("opponents/*.py")]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()[:10]
 
 

@@ -49,7 +49,7 @@ def headless(monkeypatch):
 def screen(monkeypatch, headless):
     """`sparlab run`, with a scripted participant in place of the person."""
     participant = Scripted()
-    monkeypatch.setattr("experiment.screen.person.Person", lambda window, character: participant)
+    monkeypatch.setattr("experiment.screen.person.Person", lambda window, game: participant)
     return participant
 
 

@@ -148,7 +148,7 @@ class Scripted:
             if (billing.step, billing.round, bout.live.frames_played) == self.leave_at:
                 raise Left
             keys = 16 if bout.live.frames_played < 80 else random.choice([0, 0, 1, 2, 16, 32])
-            bout.advance(keys, bout.opponent_keys())
+            bout.advance(keys)
 
     def wait_for_saving(self, writer):
         assert writer.wait(30), writer.problem

@@ -15,7 +15,7 @@ from experiment.fight import P1, P2, Action, AttackType, Key, Round, Setup, buil
 from experiment.opponents import BUILT_IN, new_player
 from experiment.opponents.keystrokes import keys_for
 from experiment.screen.arena.move_list import MoveList
-from experiment.screen.arena.scene import Scene
+from experiment.screen.arena.scene import FightScene
 from experiment.screen.arena.stage import ZOOM, to_screen
 from experiment.screen.sounds import Sound
 from experiment.session.bout import Billing
@@ -33,7 +33,7 @@ def stage(window, character=KAI, distance=500, **options):
     p1, p2 = live.fight.fighters
     p1.energy = p2.energy = 300
     p2.x = p1.x + p1.body.left + distance - p2.body.left
-    return live, Scene(window, live, Billing(1, 3), **options)
+    return live, FightScene(window, live, Billing(1, 3), **options)
 
 
 def act(live, scene, p1_keys, p2_keys=(), frames=90):
@@ -182,7 +182,7 @@ def test_practice_ticks_off_each_move_when_its_listed_keys_are_pressed(window, c
 
 def test_a_move_that_energy_does_not_allow_is_not_ticked_off(window):
     checklist, live = MoveList(window, KAI), Round(Setup(KAI, KAI))
-    list(act(live, Scene(window, live, Billing(1, None), checklist=checklist), keys_of(Action.STAND_D_DF_FC)))
+    list(act(live, FightScene(window, live, Billing(1, None), checklist=checklist), keys_of(Action.STAND_D_DF_FC)))
     assert not checklist.performed
 
 

@@ -18,7 +18,7 @@ from analysis.csv_files import write_csv
 class Idle(Scripted):
     def play(self, bout):
         while not bout.live.over:
-            bout.advance(0, bout.opponent_keys())
+            bout.advance(0)
 
 
 def varied(seed, **values):

@@ -20,7 +20,6 @@ from experiment.session.participant import Occasion
 from experiment.store import Pilot
 from experiment.study.design import Design
 from experiment.study.folder import open_study
-from experiment.study.progress import PlayedRound
 from experiment.study.reporting.games import play_of
 from experiment.study.tables import read_stored
 
@@ -236,13 +235,14 @@ def test_simulated_data_stays_apart(sparlab, root):
 
 
 def test_answers_follow_what_happened(root):
-    protocol = Design.from_folder(root / "study").protocol
+    design = Design.from_folder(root / "study")
 
     def mean_answer(item, *, own_hp=200, misses=30):
-        game = [PlayedRound(5, 1, True, 3600, own_hp, 200, abs(200 - own_hp), 60, misses, keys=None)]
-        questionnaire = protocol.questionnaires["game_experience"]
+        attacks = {"opponent_attacks": 60, "opponent_misses": misses}
+        game = [{"participant_hp": own_hp, "opponent_hp": 200, "ahdtg": abs(200 - own_hp)} | attacks]
+        questionnaire = design.protocol.questionnaires["game_experience"]
         place = [one.id for one in questionnaire.items].index(item)
-        pages = (SimulatedParticipant(protocol, seed).answer(questionnaire, Occasion(2, 6, game)) for seed in range(50))
+        pages = (SimulatedParticipant(design, seed).answer(questionnaire, Occasion(2, 6, game)) for seed in range(50))
         points = [int(answers[place].value) for answers in pages]
         assert len(set(points)) > 1
         return sum(points) / len(points)

@@ -9,11 +9,14 @@ import pygame
 import pytest
 from devices import Gamepad, feed, key
 
-from experiment.fight import P2, Key, Setup, builtin_character
-from experiment.opponents import BUILT_IN, new_player
-from experiment.screen.fighting import play_bout
+from experiment.fight import Key
+from experiment.games import RoundPlan, new_game
+from experiment.opponents import BUILT_IN
+from experiment.protocol.games import FightRules
+from experiment.screen.looks import look_of
 from experiment.screen.notices import wait_for_saving
 from experiment.screen.pacing import Pacer
+from experiment.screen.playing import play_bout
 from experiment.session.bout import Billing, Bout
 from experiment.session.participant import Left
 from experiment.store import Database, Identity, Writer, schema
@@ -58,8 +61,8 @@ def test_the_game_never_races_after_a_stall(stall):
 
 def play(window, happenings):
     """Play 30 frames against idle. `happenings` are called once the frame of their number, or a notice, has shown."""
-    clock, kai = Clock(), builtin_character()
-    bout = Bout(Setup(kai, kai, frame_limit=30), new_player(BUILT_IN["idle"], P2), 0, Billing(1, 3))
+    clock, game = Clock(), new_game(FightRules().under_load(seconds=0.5))
+    bout = Bout(game.rounds_against(BUILT_IN["idle"])(RoundPlan(1, 0)), Billing(1, 3))
     screens, window.pacer = [], clock.pacer()
     window.name_screen = screens.append
 
@@ -68,7 +71,7 @@ def play(window, happenings):
             happening(clock)
 
     window.show = show
-    play_bout(window, bout)
+    play_bout(window, bout, look_of(window, game))
     assert not happenings
     return bout, screens
 
@@ -98,7 +101,7 @@ def test_a_pause_costs_no_frame_and_leaves_no_key_down(window, cause):
     bout, screens = play(window, happenings)
     assert screens.count("Paused") == 1
     assert bout.late_frames == 0
-    assert bout.live.log["keys"][:, 0].tolist() == [0] * 4 + [Key.RIGHT] * 6 + [0] * 20
+    assert bout.live.round.log["keys"][:, 0].tolist() == [0] * 4 + [Key.RIGHT] * 6 + [0] * 20
 
 
 NOTHING_LEFT_TO_COMPILE = """

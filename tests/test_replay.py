@@ -26,7 +26,7 @@ def test_every_stored_round_replays_under_the_rules_that_it_was_played_with(spar
     rounds = stored_rounds(open_study(played).database, "007")
     stored = query(played, "SELECT frames, participant_hp, opponent_hp FROM rounds ORDER BY round_id")
     replays = (one.played_to(10_000) for one in rounds)
-    assert [[live.frames_played, live.hp(0), live.hp(1)] for live in replays] == stored.to_numpy().tolist()
+    assert [[live.frames_played, live.round.hp(0), live.round.hp(1)] for live in replays] == stored.to_numpy().tolist()
     assert len(stored) == 9
     assert stored.participant_hp.min() < 400
     assert sparlab("replay", played, "007", "--check").out.count("same") == 7
@@ -37,7 +37,7 @@ def test_every_stored_round_replays_under_the_rules_that_it_was_played_with(spar
 @pytest.mark.parametrize(
     ("sql", "message"),
     [
-        ("UPDATE rounds SET opponent_hp = 7 WHERE round_id = 3", "to 7 after 360 is stored"),
+        ("UPDATE rounds SET opponent_hp = 7 WHERE round_id = 3", "and 7 is stored"),
         ("UPDATE frames SET participant_hp = 9 WHERE round_id = 3 AND frame = 20", "frame 20 the HP is 400 to 400"),
         ("UPDATE frames SET opponent_keys = 0, participant_keys = 0 WHERE round_id = 3", "the HP is 400 to 400"),
         ("UPDATE frames SET opponent_hp = 'x' WHERE round_id = 3 AND frame = 1", "400 to 0 is stored"),
@@ -101,7 +101,7 @@ def test_the_viewer_pauses_steps_changes_speed_and_moves_between_rounds(played, 
     assert after("LEFT") == 0
     assert after("RIGHT") == 300
     stored = query(played, "SELECT participant_hp, opponent_hp FROM frames WHERE round_id = 3 AND frame = 299")
-    assert [viewer.live.hp(0), viewer.live.hp(1)] == stored.to_numpy()[0].tolist()
+    assert [viewer.live.round.hp(0), viewer.live.round.hp(1)] == stored.to_numpy()[0].tolist()
     assert after("RIGHT", ticks=121) == 0
     assert viewer.stored.name == "Session 1, game 1, round 2"
     after("PAGEDOWN")

@@ -79,7 +79,7 @@ def test_a_crash_keeps_the_frames_played(folder):
     class Crashing(Scripted):
         def play(self, bout):
             for _ in range(40):
-                bout.advance(8, bout.opponent_keys())
+                bout.advance(8)
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

@@ -34,7 +34,7 @@ def test_the_station_check_tries_the_keys_typing_sound_frames_and_disk(
     monkeypatch.setattr("experiment.screen.inputs.QUIET_SECONDS", 0)
     monkeypatch.setattr(Window, "show", hands)
     monkeypatch.setattr("experiment.screen.station.TIMED_SECONDS", 1)
-    monkeypatch.setattr("experiment.screen.fighting.RESULT_FRAMES", 1)
+    monkeypatch.setattr("experiment.screen.playing.RESULT_FRAMES", 1)
     edit_study(folder, lambda protocol: protocol["opponents"]["TPOSAS"].update(playouts=4000))
     edit_study(
         folder, lambda p: p["questionnaires"]["about_you"]["items"].append({"id": "a", "type": "text", "text": "?"})

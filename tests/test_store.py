@@ -9,7 +9,7 @@ from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import URL, NullPool, create_engine, select, text
-from studies import Scripted, attend, query
+from studies import Scripted, attend, brief, copy_of, edit_study, query, simulated_data
 
 from experiment.store import Database, Identity, Pilot, StoreError, Writer, migrations, schema
 from experiment.store.backups import back_up
@@ -86,6 +86,49 @@ def test_a_pilot_from_the_first_schema_opens(tmp_path):
         command.upgrade(migrations.configuration(connection), "0001")
         connection.exec_driver_sql("INSERT INTO study VALUES ('key', '', 1, 7, 38)")
     assert Database(tmp_path / "old.sqlite").identity == Identity("key", Pilot(seed=7, participants=38, dropouts=0))
+
+
+def as_second_schema(folder):
+    """Rewrite a study's file as the sparlab with only the fighting game kept it."""
+    path, newer = folder / "data" / "study.sqlite", folder / "newer.sqlite"
+    path.rename(newer)
+    with create_engine(URL.create("sqlite", database=str(path)), poolclass=NullPool).begin() as connection:
+        connection.exec_driver_sql("ATTACH ? AS newer", (str(newer),))
+        command.upgrade(migrations.configuration(connection), "0002")
+        for name, table in schema.metadata.tables.items():
+            columns = ", ".join(column.name for column in table.columns if column.name != "details")
+            connection.exec_driver_sql(f"INSERT INTO main.{name} SELECT {columns} FROM newer.{name}")
+        connection.exec_driver_sql("""UPDATE rivals SET frames_json = replace(frames_json, ',null]', ']'),
+                                      rows_json = replace(rows_json, ', "details": null', '')""")
+
+
+def test_fights_and_their_rivals_from_the_second_schema_open_whole(sparlab, folder, tmp_path):
+    edit_study(folder, brief)
+    attend(folder, "A", Scripted(leave_at=(5, 1, 50)))
+    other = copy_of(folder, "other")
+    for seed, station in enumerate((other, folder)):
+        attend(station, "A", Scripted(seed))
+        sparlab("sync", station, tmp_path / "hub.sqlite", code=seed)
+    before = simulated_data(folder)
+    as_second_schema(folder)
+    assert "details" not in query(folder, "SELECT * FROM frames").columns
+    sparlab("status", folder)
+    assert simulated_data(folder) == before
+    sparlab("settle", folder, "A", "--keep", 2)
+    sparlab("replay", folder, "A", "--check")
+    keys = "SELECT participant_keys FROM frames"
+    assert query(folder, keys).equals(query(other, keys))
+
+
+def test_an_upgrade_on_a_full_disk_says_so_and_changes_nothing(folder, monkeypatch):
+    attend(folder, "A", Scripted())
+    as_second_schema(folder)
+    path = folder / "data" / "study.sqlite"
+    before = path.read_bytes()
+    monkeypatch.setattr(Database, "_BEGIN_MIGRATING", ("PRAGMA max_page_count = 1", *Database._BEGIN_MIGRATING))
+    with pytest.raises(StoreError, match="Make room"):
+        Database(path)
+    assert path.read_bytes() == before
 
 
 LATER_MIGRATION = """

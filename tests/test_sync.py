@@ -10,7 +10,18 @@ import psycopg
 import pytest
 from postgres import PASSWORD
 from sqlalchemy import Engine, event
-from studies import Scripted, attend, brief, change, contents, copy_of, edit_study, files_holding, query, write_study
+from studies import (
+    Scripted,
+    attend,
+    brief,
+    change,
+    contents,
+    copy_of,
+    edit_study,
+    files_holding,
+    query,
+    write_study,
+)
 
 from experiment.errors import InputError
 from experiment.store.backups import back_up
@@ -140,6 +151,16 @@ def test_a_session_run_on_two_stations_is_reported_and_settled(sparlab, a, b, hu
     sparlab("settle", b, "007", "--keep", 2)
     sync(hub, b, a)
     assert set(own_a) < set(everything(b)["frames"]) == set(everything(a)["frames"])
+
+
+@on_both_hubs
+def test_crossings_of_the_monster_field_arrive_whole(hub, tmp_path):
+    a = write_study(tmp_path / "field", brief, source="kim2015")
+    b = copy_of(a, "station B")
+    attend(a, "A", Scripted())
+    sync(hub, a, b)
+    assert everything(b) == everything(a)
+    assert "monster_state" in everything(b)["frames"][0]
 
 
 def test_two_allocations_conflict_only_where_they_differ(sparlab, a, b, hub):

@@ -1,12 +1,13 @@
 """The real window on a virtual display, worked by real key presses."""
 
+import re
 import sqlite3
 import time
 from contextlib import closing
 from itertools import groupby
 
 import pandas as pd
-from studies import edit_study, query, shorten
+from studies import edit_study, query, shorten, write_study
 
 QUESTIONS = "How was the game that you have just played?"
 ITEMS = ["content", "enjoyable", "challenged", "stimulated", "attack_believable", "dodging_believable"]
@@ -184,3 +185,33 @@ def test_keys_go_by_place_on_a_german_keyboard_in_full_screen_and_replay_in_the_
     desktop.wait_for("007, Session 1, game 1, round 1")
     desktop.press("b", "space", "Right", "Up", "Escape")
     assert "Every replay gives the stored HP" in desktop.finish()
+
+
+def test_a_person_crosses_the_monster_field_under_both_controllers(desktop, tmp_path):
+    def quick(protocol):
+        shorten(protocol, rounds=1, round_seconds=30)
+        protocol["game"].update(crossing_seconds=1.5)
+        del protocol["sessions"][0]["steps"][1:4]
+
+    folder = write_study(tmp_path / "野原 study", quick, source="kim2015")
+    desktop.start("run", folder, "--new")
+    desktop.read("Taking part in this study")
+    desktop.press("Return", "Right", "Return")
+    for game, answers in enumerate(("777777", "222222"), 1):
+        turn_page(desktop, f"Game {game} of 2")
+        desktop.wait_for("Crossing 1 of 1, Go!")
+        desktop.hold("z")
+        desktop.xdotool("keydown", "Right")
+        desktop.wait_for("Crossing 1 of 1")
+        desktop.xdotool("keyup", "Right")
+        desktop.read("About the game that you have just played")
+        desktop.press(*answers, "Return")
+    turn_page(desktop, "What this study was about")
+    shown = desktop.finish() + " ".join(desktop.titles_seen)
+    order = query(folder, "SELECT opponents FROM allocations").opponents[0].split(", ")
+    assert not set(order) & set(re.findall(r"\w+", shown))
+    played = query(folder, "SELECT opponent, json_extract(details, '$.arrived', '$.strikes') FROM rounds")
+    assert played.to_numpy().tolist() == [[name, "[1,1]"] for name in order]
+    assert [pressed_in(folder, 1, game) for game in (1, 2)] == [[MASKS["z"], MASKS["Right"]]] * 2
+    given = query(folder, "SELECT DISTINCT opponent, value FROM answers ORDER BY game")
+    assert given.to_numpy().tolist() == [[order[0], "7"], [order[1], "2"]]

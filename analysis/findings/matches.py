@@ -5,7 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analysis.stats.intervals import Estimate, clustered_share, mean_of_amounts, mean_with_interval, share_with_interval
+from analysis.stats.intervals import (
+    Estimate,
+    as_columns,
+    clustered_share,
+    mean_of_amounts,
+    mean_with_interval,
+    share_with_interval,
+)
 
 ALL_RIVALS = "(all)"
 LABELS = {
@@ -52,12 +59,7 @@ def _estimates(rounds: pd.DataFrame) -> dict[str, Estimate]:
 
 def results_as_table(results: list[Result]) -> pd.DataFrame:
     def cells(result: Result) -> dict[str, float | None]:
-        spread: dict[str, float | None] = {}
-        for name in LABELS:
-            estimate = result.estimates.get(name)
-            low, high = (estimate and estimate.interval) or (None, None)
-            spread |= {name: estimate.value if estimate else None, f"{name}_ci_low": low, f"{name}_ci_high": high}
-        return spread
+        return {key: cell for name in LABELS for key, cell in as_columns(name, result.estimates.get(name)).items()}
 
     return pd.DataFrame(
         {"player": one.player, "against": one.against, "rounds": one.rounds, **cells(one)} for one in results

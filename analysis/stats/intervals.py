@@ -19,6 +19,11 @@ class Estimate:
     interval: tuple[float, float] | None
 
 
+def as_columns(name: str, estimate: Estimate | None) -> dict[str, float | None]:
+    low, high = (estimate and estimate.interval) or (None, None)
+    return {name: estimate.value if estimate else None, f"{name}_ci_low": low, f"{name}_ci_high": high}
+
+
 def mean_with_interval(values: ArrayLike) -> Estimate:
     """Student's t. Values that are all the same say nothing about their spread, and get no interval."""
     sample = np.asarray(values, float)

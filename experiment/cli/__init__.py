@@ -6,7 +6,19 @@ from collections.abc import Callable
 
 import typer
 
-from experiment.cli import games, matches, people, pilots, protocols, replays, sessions, stations, studies, tables
+from experiment.cli import (
+    crossings,
+    games,
+    matches,
+    people,
+    pilots,
+    protocols,
+    replays,
+    sessions,
+    stations,
+    studies,
+    tables,
+)
 from experiment.errors import InputError
 
 BAD_INPUT = 2
@@ -18,7 +30,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 PANELS: dict[str, list[Callable[..., None]]] = {
-    "Trying it": [pilots.demo, games.play, matches.match],
+    "Trying it": [pilots.demo, games.play, matches.match, crossings.field],
     "Preparing a study": [protocols.new, protocols.check, sessions.rehearse, pilots.simulate, protocols.amend],
     "In the lab": [sessions.run, people.status, studies.allocate, stations.sync, stations.settle],
     "Participants": [people.note, people.exclude, people.withdraw, people.reinstate],

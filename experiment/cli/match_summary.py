@@ -8,7 +8,7 @@ from analysis.findings.matches import LABELS, SHARES, Result, win_rate
 from analysis.formatting import ABSENT, counted, number, with_interval
 from analysis.stats.intervals import mean_of_amounts, mean_with_interval
 from experiment.cli.output import print_table, say
-from experiment.fight import FRAMES_PER_SECOND
+from experiment.keys import FRAMES_PER_SECOND
 from experiment.pilot.match_results import PlayedMatch
 
 BY_SIDE = {"hp": "HP left", "attacks": "Attacks", "misses": "Attacks that missed", "playouts": "Playouts"}

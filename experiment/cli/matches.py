@@ -1,6 +1,5 @@
 """The command that lets computer players fight: two of them, a round robin or a sweep."""
 
-import csv
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -9,12 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from experiment.cli.arguments import CharacterFolder, Scheduler, WorkerCount, open_workers
-from experiment.cli.output import progress_bar, say
+from experiment.cli.output import as_argument, print_csv, progress_bar, say
+from experiment.errors import InputError
 
 if TYPE_CHECKING:
-    from experiment.opponents import Settings
     from experiment.pilot.lineup import Lineup
     from experiment.pilot.match import Terms
+    from experiment.settings import Settings
 
 PLAYERS_HELP = "Names such as MctsAi; with parameters, BEAI:playouts=2000,scale=20; or a sweep, BEAI:scale=10,30,90"
 
@@ -59,10 +59,7 @@ def match(
     rows = [names[index // rounds] | row for index, row in enumerate(played)]
 
     if as_csv:
-        shown: list[Any] = rows if lineup.pairs[1:] else played
-        writer = csv.DictWriter(sys.stdout, shown[0], lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(shown)
+        print_csv(rows if lineup.pairs[1:] else played)
     if out or not as_csv:
         _show_and_save(lineup, terms, rows, out, quietly=as_csv)
 
@@ -92,11 +89,15 @@ def _rules(study: Path | None, character: Path | None, rounds: int, seed: int) -
 
     known, terms = BUILT_IN, Terms(Setup(builtin_character(), builtin_character()), rounds, seed)
     if study:
+        from experiment.games import RoundPlan
+        from experiment.games.fight import Fight
         from experiment.study.design import Design
 
         design = Design.from_folder(study)
+        if not isinstance(design.game, Fight):
+            raise InputError(f"That study is not of the fighting game. Use: sparlab field --study {as_argument(study)}")
         known = {name: design.protocol.opponent(name) for name in design.protocol.opponent_names}
-        terms = Terms(design.setup(), rounds, seed, design.protocol.game.rounds)
+        terms = Terms(design.game.setup(RoundPlan(1, seed)), rounds, seed, design.protocol.game.rounds)
     if character:
         loaded = load_character(character)
         terms = replace(terms, setup=replace(terms.setup, p1=loaded, p2=loaded))

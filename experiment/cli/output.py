@@ -1,7 +1,8 @@
 """Printing. Users' text is never read as markup."""
 
+import csv
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import typer
@@ -33,7 +34,7 @@ def as_argument(path: Path) -> str:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, may_wrap: bool = True) -> None:
-    table = Table(box=box.SIMPLE_HEAD)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=may_wrap, pad_edge=may_wrap, collapse_padding=not may_wrap)
     for heading in headings:
         table.add_column(heading, overflow="fold")
     for row in rows:
@@ -42,6 +43,12 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, ma
     if not may_wrap and not console.is_terminal:
         console.width = sys.maxsize
     console.print(table)
+
+
+def print_csv(rows: Sequence[Mapping[str, object]]) -> None:
+    writer = csv.DictWriter(sys.stdout, rows[0], lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
 
 
 def progress_bar() -> Progress:

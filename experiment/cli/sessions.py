@@ -121,7 +121,7 @@ def _attend(study: "Study", appointment: "Appointment", *, enrolling: bool) -> "
         say(f"{who}: {'resuming' if appointment.resumed else 'starting'} {appointment.session.name}.")
         say(f"If it is cut short, go on with: sparlab run {as_argument(study.folder)} {who}")
         try:
-            return run_session(study.database, with_order(study, appointment), Person(window, design.character))
+            return run_session(study.database, with_order(study, appointment), Person(window, design.game))
         except KeyboardInterrupt:  # the runner has saved all that there was
             return Ending.LEFT
 
@@ -151,5 +151,5 @@ def rehearse(
     with open_window(design, folder) as window:
         window.badge = design.protocol.texts.rehearsal
         numbers = [session] if session else range(1, len(design.protocol.sessions) + 1)
-        rehearsal.rehearse(design, numbers, Person(window, design.character))
+        rehearsal.rehearse(design, numbers, Person(window, design.game))
     say("The rehearsal is over. Nothing has been stored.")

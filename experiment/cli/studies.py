@@ -30,7 +30,7 @@ def allocate(
     allocated = allocation.allocate(study, [find_participant(study, one).participant for one in typed_ids or []])
     data = study_data(study, read_stored(study))
     say(f"Allocated now: {len(allocated)}. Still without an order: {len(data.baseline) - len(data.order_groups)}.")
-    checks = check_balance(analysis_plan(study.protocol), data)
+    checks = check_balance(analysis_plan(study.design), data)
     print_table(
         ["Group", "n", *(f"{one.measure.label} (mean ± SD)" for one in checks)],
         (

@@ -9,8 +9,9 @@ it as if the fighter faced right.
 import numpy as np
 
 from experiment.compiled import Record, inlined
-from experiment.fight.names import Action, Key, State
+from experiment.fight.names import Action, State
 from experiment.fight.state import TRAIL_LENGTH
+from experiment.keys import Key
 
 HISTORY_FRAMES = 30
 NEUTRAL = 5

@@ -2,23 +2,10 @@
 
 from enum import IntEnum
 
-FRAMES_PER_SECOND = 60
 STAGE_WIDTH = 960
 FLOOR = 640
 MAX_ENERGY = 300
 P1, P2 = 0, 1
-
-
-class Key(IntEnum):
-    """The bits of a key mask, in stage directions."""
-
-    A = 1
-    B = 2
-    C = 4
-    UP = 8
-    RIGHT = 16
-    DOWN = 32
-    LEFT = 64
 
 
 class State(IntEnum):

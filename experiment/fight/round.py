@@ -6,9 +6,10 @@ import numpy as np
 
 from experiment.compiled import Record, boxed, kernel, new_record, record
 from experiment.fight.character import Character
-from experiment.fight.names import FRAMES_PER_SECOND, P1, P2
+from experiment.fight.names import P1, P2
 from experiment.fight.rules import is_over, play_frame, take_places
 from experiment.fight.state import FIGHT
+from experiment.keys import FRAMES_PER_SECOND
 
 # The keys applied on a frame, and the HP (not below 0) after it, by side.
 LOGGED_FRAME = record(keys=(np.int64, 2), hp=(np.int32, 2))

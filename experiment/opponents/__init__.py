@@ -3,13 +3,12 @@
 from experiment.opponents.naming import parse_opponent, with_parameters
 from experiment.opponents.player import Player
 from experiment.opponents.roster import compile_kernels, new_player
-from experiment.opponents.settings import BUILT_IN, SIMULATED_PLAYERS, Settings, SimulatedPlayerSettings
+from experiment.opponents.settings import BUILT_IN, SIMULATED_PLAYERS, SimulatedPlayerSettings
 
 __all__ = [
     "BUILT_IN",
     "SIMULATED_PLAYERS",
     "Player",
-    "Settings",
     "SimulatedPlayerSettings",
     "compile_kernels",
     "new_player",

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from experiment.fight import Action, Key
+from experiment.fight import Action
+from experiment.keys import Key
 
 LONGEST_COMMAND = 3
 

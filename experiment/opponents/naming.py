@@ -4,11 +4,13 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 from pydantic import ValidationError
 
 from experiment.errors import InputError, suggest
-from experiment.opponents.settings import BUILT_IN, Settings
+from experiment.opponents.settings import BUILT_IN
+from experiment.settings import Settings
 
 MAX_VARIANTS = 100
 SYNTAX = "Give each player on its own, with any parameters after a colon and no spaces: BEAI:scale=10,30"
@@ -32,9 +34,9 @@ def with_parameters(base: Settings, parameters: Mapping[str, object]) -> Setting
     return base.model_validate({**base.model_dump(), **parameters})
 
 
-def parse_opponent(text: str) -> Settings:
+def parse_opponent(text: str, known: Mapping[str, Settings] = BUILT_IN) -> Settings:
     """Read `BEAI` or `BEAI:playouts=2000,scale=20`. The values of a list are joined with `+`."""
-    first, *others = parse_variants(text)
+    first, *others = parse_variants(text, known)
     if others:
         raise InputError(f"{text!r} gives a parameter several values, as only 'sparlab match' can use. Choose one.")
     return first.settings
@@ -56,12 +58,17 @@ def parse_variants(text: str, known: Mapping[str, Settings] = BUILT_IN) -> list[
         try:
             variants.append(Variant(name, typed, with_parameters(known[name], parameters)))
         except ValidationError as error:
-            problems = (f"{item['loc'][0]} is {item['input']!r}. {item['msg']}." for item in error.errors())
+            problems = map(_problem, error.errors())
             hint = " A comma starts another value, so write 0.5 or 2000 without one." * (count > 1)
             raise InputError(f"In {text!r}: {' '.join(problems)}{hint}") from None
     if len(values.get("playouts", [])) > 1 and getattr(variants[0].settings, "milliseconds", None):
         raise InputError(f"In {text!r}: 'milliseconds' replaces 'playouts', so all would play alike. Use one of them.")
     return variants
+
+
+def _problem(found: Mapping[str, Any]) -> str:
+    subject = f"{found['loc'][0]} is {found['input']!r}. " if found["loc"] else ""
+    return f"{subject}{found['msg'].removeprefix('Value error, ')}."
 
 
 def _values_by_parameter(name: str, listed: str, kind: type[Settings]) -> dict[str, list[str]]:

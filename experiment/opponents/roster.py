@@ -7,10 +7,10 @@ from experiment.opponents.settings import (
     BUILT_IN,
     RandomSettings,
     SearchSettings,
-    Settings,
     SimulatedPlayerSettings,
 )
 from experiment.opponents.simulated import SimulatedPlayer
+from experiment.settings import Settings
 
 
 def new_player(settings: Settings, side: int) -> Player:

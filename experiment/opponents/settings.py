@@ -3,13 +3,14 @@
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator
 
-from experiment.fight import FRAMES_PER_SECOND
+from experiment.keys import FRAMES_PER_SECOND
 from experiment.opponents.equations import Evaluation
 from experiment.opponents.final_choice import at_rank, most_visited, nearest_even, rank_after
 from experiment.opponents.playout import MAX_PLAN_ACTIONS
 from experiment.opponents.tree import MAX_DEPTH
+from experiment.settings import Settings
 
 MAX_PLAYOUTS = 100_000
 MAX_SEARCH_FRAMES = 15
@@ -18,13 +19,6 @@ ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) el
 Lookahead = Annotated[Literal["exact", "fightingice"], ANY_CASE]
 Share = Annotated[float, Field(ge=0, le=1)]
 OpponentModel = Annotated[Literal["roulette", "uniform"], ANY_CASE]
-
-
-class Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-    # For a report's Method section, after the name and "was".
-    description: ClassVar[str]
 
 
 class IdleSettings(Settings):

@@ -11,9 +11,9 @@ from experiment.study.progress import Appointment
 
 def attend(member: Member, appointment: Appointment, blank: bytes) -> bytes:
     """From a packed empty database to one with the session in it."""
-    protocol = appointment.design.protocol
+    design = appointment.design
     with unpacked(blank) as database:
         if member.dropout != Dropout(appointment.number):
-            enrol(Study(database.path.parent, appointment.design, database), [member.person])
-            run_session(database, appointment, SimulatedParticipant(protocol, member.seed, member.dropout))
+            enrol(Study(database.path.parent, design, database), [member.person])
+            run_session(database, appointment, SimulatedParticipant(design, member.seed, member.dropout))
         return pack(database)

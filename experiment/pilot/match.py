@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from experiment.fight import P1, P2, Round, Setup
-from experiment.opponents import Player, Settings, new_player
+from experiment.opponents import Player, new_player
 from experiment.pilot.workers import Workers
 from experiment.seeds import derive_seed
+from experiment.settings import Settings
 
 ROUNDS_IN_A_GAME = 3
 

@@ -8,7 +8,8 @@ import pandas as pd
 
 from analysis.csv_files import write_csv
 from analysis.findings.matches import Result, results_as_table, summarise_matches
-from experiment.fight import FRAMES_PER_SECOND, P1
+from experiment.fight import P1
+from experiment.keys import FRAMES_PER_SECOND
 from experiment.pilot.lineup import Lineup
 from experiment.pilot.match import Terms
 

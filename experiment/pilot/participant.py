@@ -1,20 +1,15 @@
 """A simulated participant. Their answers follow from what happened in their games, plus noise."""
 
-import math
 from itertools import accumulate
 from random import Random
-from statistics import fmean
 
-from experiment.fight import P1
-from experiment.opponents import new_player
 from experiment.pilot.population import Dropout, draw_player
-from experiment.protocol import Protocol
 from experiment.protocol.questionnaires import Item, Questionnaire
 from experiment.seeds import derive_seed
 from experiment.session.bout import Bout
 from experiment.session.participant import Answer, Left, Occasion
 from experiment.store import StoreError, Writer
-from experiment.study.progress import PlayedRound
+from experiment.study.design import Design
 
 # In units of half the scale.
 LENIENCY_SD = 0.2
@@ -29,25 +24,9 @@ FREE_TEXT = "(simulated)"
 SAVING_PATIENCE_SECONDS = 120
 
 
-def impressions(rounds: list[PlayedRound], max_hp: int) -> dict[str, float]:
-    """How a game felt, from about -1 to 1. The weights are invented."""
-    if not rounds:
-        return {}
-    deficit = fmean(played.opponent_hp - played.participant_hp for played in rounds) / max_hp
-    closeness = math.exp(-5 * fmean(played.ahdtg for played in rounds) / max_hp)
-    action = 1 - fmean(played.participant_hp + played.opponent_hp for played in rounds) / (2 * max_hp)
-    attacks = sum(played.opponent_attacks for played in rounds)
-    accuracy = 1 - sum(played.opponent_misses for played in rounds) / attacks if attacks else 0
-    return {
-        "enjoyment": 0.7 * closeness + 0.6 * action - 0.3 * deficit - 0.5,
-        "difficulty": math.tanh(1.5 * deficit) + 0.6 * (action - 0.6),
-        "believability": 1.8 * accuracy - 0.7,
-    }
-
-
 class SimulatedParticipant:
-    def __init__(self, protocol: Protocol, seed: int, dropout: Dropout | None = None) -> None:
-        self._protocol = protocol
+    def __init__(self, design: Design, seed: int, dropout: Dropout | None = None) -> None:
+        self._protocol, self._game = design.protocol, design.game
         self._seed = seed
         self._dropout = dropout
         random = Random(derive_seed(seed, "traits"))
@@ -64,7 +43,8 @@ class SimulatedParticipant:
         if self._has_given_up(occasion.session, occasion.step):
             raise Left
         random = Random(derive_seed(self._seed, "answers", occasion.session, occasion.step))
-        felt = impressions(occasion.rounds, self._protocol.game.max_hp) | {"skill": 2 * self._player.skill - 1}
+        felt = self._game.impressions(occasion.rounds) if occasion.rounds else {}
+        felt["skill"] = 2 * self._player.skill - 1
         follows = self._protocol.pilot.factors
         agreement = {
             item.id: felt.get(follows.get(item.id, ""), random.gauss(0, OPINION_SD)) for item in questionnaire.items
@@ -79,12 +59,13 @@ class SimulatedParticipant:
 
     def play(self, bout: Bout) -> None:
         billing, live = bout.billing, bout.live
-        player = new_player(self._player, P1)
-        player.start_round(live, derive_seed(self._seed, "play", billing.session, billing.step, billing.round))
+        keys = live.stand_in(
+            self._player, derive_seed(self._seed, "play", billing.session, billing.step, billing.round)
+        )
         while not live.over:
             if self._has_given_up(billing.session, billing.step, billing.round, live.frames_played):
                 raise Left
-            bout.advance(player.keys(), bout.opponent_keys())
+            bout.advance(keys())
             bout.save_if_due()
 
     def wait_for_saving(self, writer: Writer) -> None:

@@ -27,7 +27,7 @@ CHARACTER_FOLDER = "character"
 
 def open_pilot(design: Design, folder: Path, pilot: Pilot, source: Path | None = None) -> Study:
     """Make the pilot's folder, or take up the same pilot where it stopped. `source` is the study that is piloted."""
-    text, has_character = _with_own_character_folder(design), design.protocol.game.character is not None
+    text, has_character = _with_own_character_folder(design), design.protocol.game.character_folder is not None
     if not (folder / DATABASE_FILE).exists():
         require_room(folder, [PROTOCOL_FILE, REPORT_FOLDER, *[CHARACTER_FOLDER] * has_character])
     # The protocol is written last: without a database, a pilot's folder would pass for a real study.
@@ -40,9 +40,7 @@ def open_pilot(design: Design, folder: Path, pilot: Pilot, source: Path | None =
             f"{folder} is a study of people, and simulated data never mixes with theirs. Choose another --out."
         )
     earlier = Design.from_folder(folder) if is_set_up else None
-    same_design = not earlier or (
-        earlier.protocol_text == text and earlier.character.numbers == design.character.numbers
-    )
+    same_design = not earlier or (earlier.protocol_text == text and earlier.has_character(design.game.character))
     if stored != pilot or not same_design:
         held = stored.options if same_design else "another protocol"
         raise InputError(
@@ -50,8 +48,8 @@ def open_pilot(design: Design, folder: Path, pilot: Pilot, source: Path | None =
             f"Choose another --out, or delete that folder."
         )
     if not is_set_up:
-        if has_character:
-            design.character.save(folder / CHARACTER_FOLDER)
+        if has_character and design.game.character:
+            design.game.character.save(folder / CHARACTER_FOLDER)
         write_whole(folder / PROTOCOL_FILE, text)
 
     study = open_study(folder)
@@ -76,7 +74,7 @@ def members_of(study: Study) -> list[Member]:
 
 
 def _with_own_character_folder(design: Design) -> str:
-    if design.protocol.game.character is None:
+    if design.protocol.game.character_folder is None:
         return design.protocol_text
     yaml, text = YAML(), io.StringIO()
     document = yaml.load(design.protocol_text)

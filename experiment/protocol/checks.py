@@ -9,12 +9,10 @@ from contextlib import suppress
 from pydantic import ValidationError
 
 from experiment.errors import suggest
-from experiment.opponents import BUILT_IN
+from experiment.protocol.games import DEFAULT_RULES
 from experiment.protocol.mistakes import Mistake, Place, in_list, mistakes_of_model, repeated, unknown
 from experiment.protocol.model import (
-    AHDTG,
     ALLOCATED,
-    HP_DIFFERENCE,
     ConsentStep,
     GamesStep,
     InstructionsStep,
@@ -45,19 +43,26 @@ def find_mistakes(protocol: Protocol) -> Iterator[Mistake]:
 
 def _check_opponents(protocol: Protocol) -> Iterator[Mistake]:
     yield from repeated(((("opponents", name), name) for name in protocol.opponents), taken=[ALLOCATED])
+    built_in = protocol.game.opponents
     for name, parameters in protocol.opponents.items():
         place = ("opponents", name)
         base = str((parameters or {}).get("base", name))
-        if base not in BUILT_IN:
-            cure = f"{suggest(base, BUILT_IN)} A variant under a name of your own needs a line like 'base: BEAI'."
-            yield Mistake(place, f"There is no built-in opponent named {base!r}. {cure}")
-        elif name in BUILT_IN and base != name:
+        if base not in built_in:
+            example = next((one for one in protocol.conditions if one in built_in), "idle")
+            cure = f"{suggest(base, built_in)} A variant under a name of your own needs a line like 'base: {example}'."
+            yield Mistake(place, f"There is no built-in opponent named {base!r}. {_other_game(base) or cure}")
+        elif name in built_in and base != name:
             yield Mistake(place, f"{name} is built in, so it cannot be based on {base}. Choose another name.")
         else:
             try:
                 protocol.opponent(name)
             except ValidationError as error:
-                yield from mistakes_of_model(error, type(BUILT_IN[base]), within=place)
+                yield from mistakes_of_model(error, type(built_in[base]), within=place)
+
+
+def _other_game(opponent: str) -> str:
+    games = (name for name, rules in DEFAULT_RULES.items() if opponent in rules.opponents)
+    return next((f"It belongs to another game: for that, put 'name: {name}' under 'game'." for name in games), "")
 
 
 def _check_questionnaires(protocol: Protocol) -> Iterator[Mistake]:
@@ -112,7 +117,9 @@ def _check_factor_names(protocol: Protocol) -> Iterator[Mistake]:
         for factor in questionnaire.factors
     ]
     names = [name for _, name in factors]
-    yield from repeated(factors, taken=[AHDTG, HP_DIFFERENCE, *(f"{name}_distance" for name in names)])
+    yield from repeated(
+        factors, taken=[*protocol.game.measures, protocol.game.skill, *(f"{name}_distance" for name in names)]
+    )
     for name in protocol.pilot.factors:
         yield from unknown(
             ("pilot", "factors", name), "factor or Likert item", name, [*names, *_ids(protocol, "likert")]
@@ -182,7 +189,11 @@ def _factors_asked_after(protocol: Protocol, steps: Iterable[GamesStep]) -> list
 
 
 def _check_conditions(protocol: Protocol) -> Iterator[Mistake]:
-    yield from in_list(("conditions",), "opponent", protocol.conditions, protocol.opponent_names)
+    strays = [name for name in protocol.conditions if name not in protocol.opponent_names and _other_game(name)]
+    if strays:
+        yield Mistake(("conditions",), f"This game has no opponent named {strays[0]!r}. {_other_game(strays[0])}")
+    else:
+        yield from in_list(("conditions",), "opponent", protocol.conditions, protocol.opponent_names)
 
 
 def _check_skill_groups(protocol: Protocol) -> Iterator[Mistake]:
@@ -195,7 +206,7 @@ def _check_measures(protocol: Protocol) -> Iterator[Mistake]:
     if not steps:
         yield Mistake(("sessions",), f"Nobody meets the conditions. Give a games step 'against: {ALLOCATED}'.")
         return
-    measures = [AHDTG, *_factors_asked_after(protocol, steps)]
+    measures = [*protocol.game.measures, *_factors_asked_after(protocol, steps)]
     yield from in_list(("analysis", "measures"), "measure of the conditions", protocol.analysis.measures, measures)
 
 
@@ -215,7 +226,8 @@ def _check_skill_session(protocol: Protocol) -> Iterator[Mistake]:
     else:
         factors = _factors_asked_after(protocol, protocol.sessions[number - 1].games_steps)
         yield from in_list(("allocation", "check"), "factor of the skill session", protocol.allocation.check, factors)
-        measures = [HP_DIFFERENCE, AHDTG, *factors, *_background_items(protocol, protocol.sessions[number - 1])]
+        items = _background_items(protocol, protocol.sessions[number - 1])
+        measures = [protocol.game.skill, *protocol.game.measures, *factors, *items]
         yield from in_list(
             ("analysis", "group_on"), "measure of the skill session", protocol.analysis.group_on, measures
         )
@@ -223,7 +235,7 @@ def _check_skill_session(protocol: Protocol) -> Iterator[Mistake]:
 
 def _check_without_skill(protocol: Protocol) -> Iterator[Mistake]:
     cause = "No session with games comes before the allocated ones, so no skill is measured."
-    cure = "put a session with games against a fixed opponent, such as MctsAi, first"
+    cure = "put a session with games against a fixed opponent first"
     allocation, analysis = protocol.allocation, protocol.analysis
     in_use = {"skill_session": "skill_session" in allocation.model_fields_set, "check": bool(allocation.check)}
     for key in filter(in_use.get, in_use):

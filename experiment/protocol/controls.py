@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from pydantic import BeforeValidator, model_validator
 
 from experiment.errors import suggest
-from experiment.fight import Key
+from experiment.keys import Key
 from experiment.protocol.parts import Section
 
 # As on a US keyboard. Enter and Esc are kept for turning pages and pausing.
@@ -41,7 +41,7 @@ def _one_or_more_of(known: Sequence[str], what: str) -> Callable[[object], list[
         names = [str(name) for name in (given if isinstance(given, list) else [given])]
         for name in names:
             if name.lower() not in spellings:
-                raise ValueError(f"There is no {what} named {name!r}. {suggest(name, known).removesuffix('.')}")
+                raise ValueError(f"There is no {what} named {name!r}. {suggest(name, known)}")
         return [spellings[name.lower()] for name in names]
 
     return read

@@ -68,7 +68,8 @@ def mistakes_of_model(error: ValidationError, model: type[BaseModel], within: Pl
             case "model_type" | "model_attributes_type" | "dict_type":
                 message = f"Found {shown}. Write indented 'name: value' lines here."
             case _:
-                message = f"Cannot use {shown}. {found['msg'].removeprefix('Value error, ')}."
+                cause = found["msg"].removeprefix("Value error, ")
+                message = f"Cannot use {shown}. {cause}{'.' * (not cause.endswith(('.', '?')))}"
         # pydantic puts the tag of a union's branch among the keys.
         yield Mistake((*within, *(part for part in at if not str(part).startswith("<"))), message)
 

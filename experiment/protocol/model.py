@@ -9,24 +9,17 @@ from pydantic import BeforeValidator, Discriminator, Field, Tag, ValidationInfo,
 
 from experiment.errors import closest
 from experiment.fight.names import MAX_ENERGY
-from experiment.opponents import BUILT_IN, Settings, with_parameters
+from experiment.opponents import with_parameters
 from experiment.opponents.settings import ANY_CASE
 from experiment.protocol.controls import Controls
+from experiment.protocol.games import AnyRules, FightRules
 from experiment.protocol.orders import cyclic_orders, williams_orders
 from experiment.protocol.parts import SALVAGING, Label, Name, Section, Words
 from experiment.protocol.questionnaires import Questionnaire
 from experiment.protocol.texts import Texts
+from experiment.settings import Settings
 
 ALLOCATED = "allocated"
-AHDTG = "ahdtg"
-HP_DIFFERENCE = "hp_difference"
-
-
-class GameRules(Section):
-    character: str | None = None
-    rounds: int = Field(default=3, ge=1, le=99)
-    round_seconds: float = Field(default=60, ge=1, le=3600)
-    max_hp: int = Field(default=400, ge=1, le=1_000_000)
 
 
 class Display(Section):
@@ -129,7 +122,7 @@ class Allocation(Section):
 
 class Analysis(Section):
     skill_groups: list[Label] = Field(default=[], max_length=10)
-    group_on: list[Name] = Field(default=[HP_DIFFERENCE], min_length=1, max_length=12)
+    group_on: list[Name] = Field(default=[], min_length=1, max_length=12)  # by default, skill
     measures: list[Name] = Field(min_length=1)
     family: Annotated[Literal["skill_groups", "everyone", "both"], ANY_CASE] = "skill_groups"
     plots: Annotated[Literal["points", "violins"], ANY_CASE] = "points"
@@ -149,7 +142,7 @@ class PilotAnswers(Section):
 class Protocol(Section):
     title: Label
     seed: int = Field(ge=0, lt=2**63)
-    game: GameRules = GameRules()
+    game: AnyRules = FightRules()
     display: Display = Display()
     controls: Controls = Controls()
     opponents: dict[Name, dict[str, Any] | None] = {}
@@ -170,11 +163,11 @@ class Protocol(Section):
 
     def opponent(self, name: str) -> Settings:
         parameters = dict(self.opponents.get(name) or {})
-        return with_parameters(BUILT_IN[parameters.pop("base", name)], parameters)
+        return with_parameters(self.game.opponents[parameters.pop("base", name)], parameters)
 
     @property
     def opponent_names(self) -> list[str]:
-        return list(BUILT_IN | self.opponents)
+        return list({**self.game.opponents, **self.opponents})
 
     @property
     def orders(self) -> list[list[str]]:
@@ -186,6 +179,10 @@ class Protocol(Section):
         return any(one.games_steps for one in takewhile(lambda one: not one.needs_allocation, self.sessions))
 
     @property
+    def grouped_on(self) -> list[str]:
+        return self.analysis.group_on or [self.game.skill]
+
+    @property
     def opponents_met(self) -> list[str]:
         steps = [step for session in self.sessions for step in session.steps]
         in_games = [name for step in steps if isinstance(step, GamesStep) for name in step.against]
@@ -193,7 +190,7 @@ class Protocol(Section):
         return sorted({*self.conditions, *in_games, *in_practice} - {ALLOCATED})
 
     def is_game_measure(self, name: str) -> bool:
-        return name == AHDTG or any(name in asked.factors for asked in self.questionnaires.values())
+        return name in self.game.measures or any(name in asked.factors for asked in self.questionnaires.values())
 
     def questionnaire_of(self, factor: str) -> Questionnaire:
         return next(asked for asked in self.questionnaires.values() if factor in asked.factors)

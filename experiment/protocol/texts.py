@@ -3,7 +3,7 @@
 import math
 import re
 
-from experiment.fight import FRAMES_PER_SECOND
+from experiment.keys import FRAMES_PER_SECOND
 from experiment.protocol.parts import Label, Section, Words
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -69,6 +69,11 @@ class Texts(Section):
     won: Label = "You win the round"
     lost: Label = "You lose the round"
     drawn: Label = "Draw"
+    crossing: Label = "Crossing {number} of {total}"
+    go: Label = "Go!"
+    level: Label = "Lv {number}"
+    monsters: Label = "Monsters"
+    arrived: Label = "Safely across"
     paused: Label = "Paused"
     paused_hint: Label = "Press {enter} to go on."
     go_on_button: Label = "Go on"
@@ -106,3 +111,9 @@ class Texts(Section):
     move_leap: Label = "Leap"
     move_rush: Label = "Rush"
     move_special: Label = "Special attack"
+    move_strike: Label = "Strike"
+    monster_loiters: Label = "Has not seen you"
+    monster_stares: Label = "Watches you"
+    monster_attacks: Label = "Attacks"
+    monster_waits: Label = "Has lost you"
+    monster_returns: Label = "Goes home"

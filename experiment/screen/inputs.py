@@ -7,7 +7,7 @@ from time import monotonic
 
 import pygame
 
-from experiment.fight import Key
+from experiment.keys import Key
 from experiment.protocol.controls import KEY_NAMES, Controls
 from experiment.screen.gamepads import Gamepads
 from experiment.screen.text_input import TextInput

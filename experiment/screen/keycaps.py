@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from experiment.fight import Key
+from experiment.keys import Key
 from experiment.screen import theme
 from experiment.screen.canvas import Canvas, point
 from experiment.screen.inputs import DIRECTIONS, SCANCODES
@@ -16,6 +16,8 @@ from experiment.screen.window import Window
 
 SIZE = 25
 GAP = 3
+HEADER_HEIGHT = 46
+RULE = (72, 84, 110)
 ARROW = np.array([1, 0.1 + 0.85j, 0.1 + 0.3j, -0.95 + 0.3j, -0.95 - 0.3j, 0.1 - 0.3j, 0.1 - 0.85j]) * SIZE * 0.3
 ARROW_DEGREES = {"→": 0, "↘": 45, "↓": 90, "↙": 135, "←": 180, "↑": 270}
 ARROW_KEYS = {"Up": "↑", "Down": "↓", "Left": "←", "Right": "→"}
@@ -32,6 +34,20 @@ def printed_on(name: str) -> str:
         (character if character == "ß" else character.upper() for character in characters),
         name,
     )
+
+
+def draw_controls(window: Window, card: FRect, attacks: dict[tuple[Key, ...], str]) -> None:
+    """The head of a card: the keys that move, attack and pause."""
+    canvas, texts = window.canvas, window.texts
+    jobs = {(Key.UP, Key.LEFT, Key.DOWN, Key.RIGHT): texts.controls_directions, **attacks, (): texts.controls_pause}
+    left, middle = card.left + 20, card.top + HEADER_HEIGHT / 2
+    for keys, name in jobs.items():
+        for key in keys:
+            left = draw_binding(window, key, left, middle)
+        if not keys:
+            left = draw_cap(canvas, texts.start_button if window.inputs.on_gamepad else texts.escape_key, left, middle)
+        left = canvas.write(name, 17, bold=True, within=180, midleft=(left + 6, middle)).right + 32
+    canvas.box(FRect(card.left + 16, card.top + HEADER_HEIGHT - 1, card.width - 32, 1.5), RULE)
 
 
 def draw_binding(window: Window, key: Key, left: float, middle: float) -> float:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from experiment.fight import FRAMES_PER_SECOND
+from experiment.keys import FRAMES_PER_SECOND
 
 FRAME_SECONDS = 1 / FRAMES_PER_SECOND
 

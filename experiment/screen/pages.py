@@ -2,8 +2,8 @@
 
 import pygame
 
-from experiment.screen.arena.move_list import MoveList
 from experiment.screen.inputs import Press
+from experiment.screen.look import Card
 from experiment.screen.sheet import BODY_WIDTH, SCROLL_STEP, Sheet
 from experiment.screen.window import Window
 
@@ -13,17 +13,15 @@ SCROLL_KEYS = {pygame.KSCAN_UP: -1, pygame.KSCAN_DOWN: 1}
 
 
 class _TextPage:
-    def __init__(
-        self, window: Window, title: str, text: str, buttons: list[str], moves: MoveList | None = None
-    ) -> None:
+    def __init__(self, window: Window, title: str, text: str, buttons: list[str], card: Card | None = None) -> None:
         self.sheet = Sheet(window, title, buttons)
         self._window = window
-        self._moves = moves
+        self._card = card
         self._paragraphs = [
             window.lettering.paragraph(line, TEXT_SIZE, BODY_WIDTH) for line in text.splitlines() if line.strip()
         ]
         self.sheet.body_height = sum(one.height + PARAGRAPH_GAP for one in self._paragraphs)
-        self.sheet.body_height += moves.height + PARAGRAPH_GAP if moves else 0
+        self.sheet.body_height += card.height + PARAGRAPH_GAP if card else 0
 
     def presses(self, hint: str) -> list[Press]:
         """Show the page and let it scroll. The buttons work only once its end has been reached."""
@@ -34,8 +32,8 @@ class _TextPage:
             for paragraph in self._paragraphs:
                 window.canvas.write_lines(paragraph, left, top)
                 top += paragraph.height + PARAGRAPH_GAP
-            if self._moves:
-                self._moves.draw(top + 4)
+            if self._card:
+                self._card.draw(top + 4)
 
         presses = sheet.presses()
         for press in presses:
@@ -45,8 +43,8 @@ class _TextPage:
         return [] if unread else presses
 
 
-def show_page(window: Window, title: str, text: str, moves: MoveList | None = None) -> None:
-    page = _TextPage(window, title, text, [window.texts.continue_button], moves)
+def show_page(window: Window, title: str, text: str, card: Card | None = None) -> None:
+    page = _TextPage(window, title, text, [window.texts.continue_button], card)
     page.sheet.buttons.lit = 0
     while True:
         if any(map(page.sheet.asks_to_go_on, page.presses(window.texts.continue_hint))):

@@ -1,10 +1,10 @@
 """A person at the screen, as the runner's participant."""
 
-from experiment.fight import Character
+from experiment.games import Game
 from experiment.protocol.questionnaires import Questionnaire
-from experiment.screen import fighting, notices
-from experiment.screen.arena.move_list import MoveList
+from experiment.screen import notices, playing
 from experiment.screen.forms.form import ask_questionnaire
+from experiment.screen.looks import look_of
 from experiment.screen.pages import ask_consent, show_page
 from experiment.screen.window import Window
 from experiment.session.bout import Bout
@@ -13,21 +13,21 @@ from experiment.store import Writer
 
 
 class Person:
-    def __init__(self, window: Window, character: Character) -> None:
+    def __init__(self, window: Window, game: Game) -> None:
         self._window = window
-        self._moves = MoveList(window, character)
+        self._look = look_of(window, game)
 
     def consents(self, title: str, text: str) -> bool:
         return ask_consent(self._window, title, text)
 
     def read(self, title: str, text: str, *, show_controls: bool = False) -> None:
-        show_page(self._window, title, text, self._moves if show_controls else None)
+        show_page(self._window, title, text, self._look.card if show_controls else None)
 
     def answer(self, questionnaire: Questionnaire, occasion: Occasion) -> list[Answer]:
         return ask_questionnaire(self._window, questionnaire)
 
     def play(self, bout: Bout) -> None:
-        fighting.play_bout(self._window, bout, self._moves if bout.billing.in_practice else None)
+        playing.play_bout(self._window, bout, self._look)
 
     def wait_for_saving(self, writer: Writer) -> None:
         notices.wait_for_saving(self._window, writer)

@@ -3,12 +3,11 @@
 import pygame
 from pygame import FRect
 
-from experiment.fight import FRAMES_PER_SECOND, Key
-from experiment.screen import keycaps, theme
-from experiment.screen.arena.scene import Scene
-from experiment.screen.arena.sight import Box
-from experiment.screen.arena.stage import to_screen
+from experiment.keys import FRAMES_PER_SECOND
+from experiment.screen import theme
+from experiment.screen.banner import draw_banner
 from experiment.screen.inputs import ENTER, Press, Signal
+from experiment.screen.looks import look_of
 from experiment.screen.pacing import punctual_interpreter
 from experiment.screen.window import Window
 from experiment.session.playback import StoredRound
@@ -20,8 +19,7 @@ RUN_UP_FRAMES = 60
 ENDING_FRAMES = 120
 BAR = FRect(0, theme.HEIGHT - 38, theme.WIDTH, 38)
 TIMELINE = FRect(0, BAR.top - 5, theme.WIDTH, 5)
-KEY_HELP = "Space pause   ← → 5 s, or a frame if paused   ↑ ↓ speed   PgUp PgDn round   B boxes   Esc close"
-KEY_LABELS = {Key.LEFT: "←", Key.UP: "↑", Key.DOWN: "↓", Key.RIGHT: "→", Key.A: "A", Key.B: "B", Key.C: "C"}
+KEY_HELP = "Space pause   ← → 5 s, or a frame if paused   ↑ ↓ speed   PgUp PgDn round   B bounds   Esc close"
 
 
 class Viewer:
@@ -29,7 +27,7 @@ class Viewer:
         self.paused = False
         self.speed = 1.0
         self._window, self._rounds, self._simulated = window, rounds, simulated
-        self._shows_boxes = False
+        self._shows_workings = False
         self._frames_due, self._frames_since_end = 0.0, 0
         self._open(0)
 
@@ -70,7 +68,7 @@ class Viewer:
             index = self._index + (1 if press.key == pygame.KSCAN_PAGEDOWN else -1)
             self._open(max(0, min(index, len(self._rounds) - 1)))
         elif press.key == pygame.KSCAN_B:
-            self._shows_boxes = not self._shows_boxes
+            self._shows_workings = not self._shows_workings
 
     def tick(self) -> None:
         """Let a sixtieth of a second pass."""
@@ -89,8 +87,8 @@ class Viewer:
     def draw(self) -> None:
         canvas, stored = self._window.canvas, self.stored
         self._scene.draw()
-        if self._shows_boxes:
-            self._draw_boxes()
+        if self._shows_workings:
+            self._scene.draw_workings()
         if self._simulated:
             canvas.write("SIMULATED DATA", 22, theme.ALERT, bold=True, shadow=True, center=(theme.WIDTH / 2, 128))
         if stored.difference:
@@ -99,7 +97,7 @@ class Viewer:
             canvas.write(warning, 20, theme.OUTLINE, bold=True, within=1220, center=(theme.WIDTH / 2, 192))
         if self.at_end and not self.paused:
             ending = "" if self.live.over else ", where it was interrupted"
-            self._scene.draw_banner(f"End of the round{ending}", self._frames_since_end)
+            draw_banner(canvas, f"End of the round{ending}", self._frames_since_end)
 
         played, total = self.live.frames_played, len(stored.frames)
         canvas.box(BAR.union(TIMELINE), theme.BACKGROUND)
@@ -116,10 +114,9 @@ class Viewer:
 
     def _start_near(self, frames: int) -> None:
         stored = self.stored
+        names = (stored.row.participant, stored.row.opponent)
         self.live = stored.played_to(max(0, frames - RUN_UP_FRAMES))
-        self._scene = Scene(
-            self._window, self.live, stored.billing, names=(stored.row.participant, stored.row.opponent)
-        )
+        self._scene = look_of(self._window, stored.design.game).scene(self.live, stored.billing, names)
         self._frames_due, self._frames_since_end = 0.0, 0
 
     def _seek(self, frames: int) -> None:
@@ -131,25 +128,7 @@ class Viewer:
         for _ in range(frames):
             if self.at_end:
                 return
-            self.live.advance(*self.stored.frames[self.live.frames_played, :2])
+            self.live.advance(self.stored.keys_on(self.live.frames_played))
             for sound in self._scene.follow():
                 if audible:
                     self._window.speaker.play(sound)
-
-    def _draw_boxes(self) -> None:
-        """The boxes that the rules test, and each side's action and keys."""
-        canvas, sight = self._window.canvas, self._scene.sight
-
-        def outline(box: Box, colour: theme.Colour) -> None:
-            canvas.polygon([to_screen(corner) for corner in box.corners], None, colour)
-
-        for attack in filter(None, [*sight.projectiles, *(fighter.melee for fighter in sight.fighters)]):
-            outline(attack.box, theme.ALERT)
-        for side, (fighter, margin) in enumerate(zip(sight.fighters, (84.0, 990.0), strict=True)):
-            outline(fighter.body, theme.ENERGY)
-            canvas.write(fighter.action.name, 16, bold=True, shadow=True, midleft=(margin, 236))
-            left = margin
-            keys = self.live.log["keys"][-1, side] if self.live.frames_played else 0
-            for key, label in KEY_LABELS.items():
-                if keys & key:
-                    left = keycaps.draw_cap(canvas, label, left, 266)

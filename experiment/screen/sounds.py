@@ -28,6 +28,8 @@ class Sound(Enum):
     WON = auto()
     LOST = auto()
     TICK = auto()
+    NOTICE = auto()
+    GROWL = auto()
 
 
 def _envelope(samples: int, peak_at: float) -> Wave:
@@ -91,5 +93,10 @@ def synthesise() -> dict[Sound, Wave]:
         Sound.WON: (0.26, _tune(523, 659, 784)),
         Sound.LOST: (0.26, _tune(523, 440, 349)),
         Sound.TICK: (0.16, _mix(_bell(0.16, 988), _bell(0.25, 1319), stagger_seconds=0.06)),
+        Sound.NOTICE: (0.1, _tone(0.11, 420, 700, 0.3)),
+        Sound.GROWL: (
+            0.24,
+            np.tanh(3 * _mix(_tone(0.3, 130, 85, 0.2), _tone(0.3, 157, 104, 0.2), _noise(0.3, 90, 900, 0.2))),
+        ),
     }
     return {sound: wave * peak / np.abs(wave).max() for sound, (peak, wave) in waves.items()}

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from pygame import FRect
 
-from experiment.fight import FRAMES_PER_SECOND
 from experiment.protocol.controls import GAME_KEYS
 from experiment.protocol.questionnaires import Item, Questionnaire
 from experiment.screen import keycaps, theme
@@ -55,7 +54,7 @@ def check_station(window: Window, study: Study) -> Iterator[Finding]:
     yield _try_sound(window, wanted=study.protocol.display.sound, attended=attended)
     with scratch_study(study.design, within=study.folder) as (scratch, person):
         name = heaviest_opponent(study.design)
-        bout = timed_round(window, scratch, person, study.protocol.opponent(name), TIMED_SECONDS * FRAMES_PER_SECOND)
+        bout = timed_round(window, scratch, person, study.protocol.opponent(name), TIMED_SECONDS)
         frames = bout.live.frames_played
         passed = bout.late_frames <= MAX_LATE_SHARE * frames
         slow_ms = np.percentile(bout.work_ms, 99)

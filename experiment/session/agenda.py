@@ -16,9 +16,13 @@ from experiment.protocol.model import (
 @dataclass(frozen=True)
 class Game:
     opponent: str
-    is_condition: bool
+    cycle: int | None  # of a condition: the session's first, second or later pass through them all
     number: int
     step_number: int
+
+    @property
+    def is_condition(self) -> bool:
+        return self.cycle is not None
 
 
 Activity = ConsentStep | InstructionsStep | QuestionnaireStep | PracticeStep | Game
@@ -45,15 +49,16 @@ def agenda_of(session: Session, order: list[str]) -> list[Entry]:
     if session.needs_allocation and not order:
         raise ValueError(f"{session.name} needs an order of conditions.")
     entries: list[Entry] = []
-    games = 0
+    games = cycles = 0
     for step in session.steps:
         if not isinstance(step, GamesStep):
             entries.append(Entry(len(entries) + 1, step))
             continue
         for listed in step.against:
+            cycles += listed == ALLOCATED
             for opponent in order if listed == ALLOCATED else [listed]:
                 games += 1
-                game = Game(opponent, listed == ALLOCATED, games, step_number=len(entries) + 1)
+                game = Game(opponent, cycles if listed == ALLOCATED else None, games, step_number=len(entries) + 1)
                 entries.append(Entry(game.step_number, game, game))
                 if step.questionnaire:
                     asking = QuestionnaireStep(step="questionnaire", questionnaire=step.questionnaire)

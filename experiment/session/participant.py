@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from experiment.games import Results
 from experiment.protocol.questionnaires import Questionnaire
 from experiment.session.bout import Bout
 from experiment.store import Writer
-from experiment.study.progress import PlayedRound
 
 
 class Left(Exception):
@@ -19,7 +19,7 @@ class Occasion:
 
     session: int
     step: int
-    rounds: list[PlayedRound]
+    rounds: list[Results]
 
 
 class Answer(NamedTuple):

@@ -1,28 +1,31 @@
 """Playing stored rounds again from their keys, under the protocol and character that they were played with."""
 
-import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Any
 
-import numpy as np
 from sqlalchemy import Row, select
 
-from experiment.fight import P1, P2, Key, Round, Setup
+from experiment.games import Frame, LiveRound, RoundPlan
+from experiment.keys import Key
 from experiment.protocol.model import PracticeStep
 from experiment.session.agenda import agenda_of
 from experiment.session.bout import Billing
-from experiment.session.recording import summarise
 from experiment.store import Database, schema
-from experiment.store.frames import select_frames
-from experiment.study.design import stored_design
+from experiment.store.details import results_of, spread
+from experiment.store.frames import DETAILS, OPPONENT_HP, OPPONENT_KEYS, PARTICIPANT_HP, PARTICIPANT_KEYS, read_frames
+from experiment.study.design import Design, stored_design
+
+ALL_KEYS = sum(Key)
 
 
 @dataclass(frozen=True)
 class StoredRound:
     database: Database
     row: Row[Any]  # of the table `rounds`
-    setup: Setup
+    design: Design
+    plan: RoundPlan
     billing: Billing
 
     @property
@@ -37,45 +40,47 @@ class StoredRound:
         return bool(self.row.status == schema.COMPLETE)
 
     @cached_property
-    def frames(self) -> np.ndarray:
-        """A row a frame: the participant's keys, the opponent's, and then their HP."""
-        columns = ("participant_keys", "opponent_keys", "participant_hp", "opponent_hp")
-        ours = select_frames(self.row.round_id, self.row.frames, columns)
-        return np.array([tuple(frame) for frame in self.database.rows(ours)], np.int64).reshape(-1, 4)
+    def frames(self) -> list[Frame]:
+        return read_frames(self.database, self.row.round_id, self.row.frames)
 
-    def played_to(self, frames: int) -> Round:
-        live = Round(self.setup)
-        for p1_keys, p2_keys in self.frames[:frames, :2].tolist():
-            if not live.over:
-                live.advance(p1_keys, p2_keys)
+    def keys_on(self, frame: int) -> int:
+        return int(self.frames[frame][PARTICIPANT_KEYS])
+
+    def played_to(self, frames: int) -> LiveRound:
+        live = self.design.game.replay(self.design.protocol.opponent(self.row.opponent), self.plan, self.frames)
+        while not live.over and live.frames_played < min(frames, len(self.frames)):
+            live.advance(self.keys_on(live.frames_played))
         return live
 
     @cached_property
     def difference(self) -> str | None:
         """In words, how the replay departs from what is stored; None if it does not."""
+        for number, frame in enumerate(self.frames):
+            if (frame[PARTICIPANT_KEYS] | (frame[OPPONENT_KEYS] or 0)) & ~ALL_KEYS:
+                return f"the keys of frame {number} are not from 0 to {ALL_KEYS}"
         row, live = self.row, self.played_to(len(self.frames))
-        if len(impossible := np.flatnonzero((self.frames[:, :2] & ~sum(Key)).any(axis=1))):
-            return f"the keys of frame {impossible[0]} are not from 0 to {sum(Key)}"
-        replayed, stored = live.log["hp"], self.frames[: live.frames_played, 2:]
-        if len(unequal := np.flatnonzero((replayed != stored).any(axis=1))):
-            frame = unequal[0]
-            return f"on frame {frame} the HP is {_versus(*replayed[frame])}, and {_versus(*stored[frame])} is stored"
-        ending = (live.frames_played, live.hp(P1), live.hp(P2))
-        if ending != (row.frames, row.participant_hp, row.opponent_hp):
-            return (
-                f"it ends {_versus(*ending[1:])} after {ending[0]} frames, "
-                f"and {_versus(row.participant_hp, row.opponent_hp)} after {row.frames} is stored"
-            )
-        for column, value in summarise(live).items() if live.frames_played else ():
-            if not isinstance(kept := getattr(row, column), int | float) or not math.isclose(kept, value):
-                return f"its {column} is {value:g}, and {kept} is stored"
+        for number, (replayed, stored) in enumerate(zip(live.frames_from(0), self.frames, strict=False)):
+            if (hp := _hp(replayed)) != _hp(stored):
+                return f"on frame {number} the HP is {hp}, and {_hp(stored)} is stored"
+            if replayed[DETAILS] != stored[DETAILS]:
+                return f"on frame {number} {_first_unlike(spread(replayed[DETAILS]), spread(stored[DETAILS]))}"
+        if live.frames_played != row.frames or not row.frames:
+            return f"it ends after {live.frames_played} frames, and {row.frames} are stored"
+        if (results := live.results()) != (kept := results_of(row)):
+            return _first_unlike(results, kept)
         if live.over != self.is_complete:
             return f"it is {'over' if live.over else 'not over'} after its last frame, and is stored as {row.status}"
         return None
 
 
-def _versus(participant_hp: int, opponent_hp: int) -> str:
-    return f"{participant_hp} to {opponent_hp}"
+def _hp(frame: Frame) -> str:
+    return f"{frame[PARTICIPANT_HP]} to {frame[OPPONENT_HP]}"
+
+
+def _first_unlike(replayed: Mapping[str, Any], stored: Mapping[str, Any]) -> str:
+    unlike = (name for name in {**replayed, **stored} if replayed.get(name) != stored.get(name))
+    told = (f"its {name} is {replayed.get(name)}, and {stored.get(name)} is stored" for name in unlike)
+    return next(told, "its details have been rewritten")
 
 
 def stored_rounds(database: Database, participant: str) -> list[StoredRound]:
@@ -91,13 +96,11 @@ def stored_rounds(database: Database, participant: str) -> list[StoredRound]:
         protocol = design.protocol
         activity = agenda_of(protocol.sessions[row.session - 1], protocol.conditions)[row.step - 1].activity
         if isinstance(activity, PracticeStep):
-            setup, billing = (
-                design.practice_setup(activity, sum(one.frames for one in earlier)),
-                Billing(row.round, None),
-            )
+            plan = RoundPlan(row.round, row.opponent_seed, activity, sum(one.frames for one in earlier))
+            billing = Billing(row.round, None)
         else:
-            margins = tuple(one.participant_hp - one.opponent_hp for one in earlier if one.status == schema.COMPLETE)
-            setup, billing = design.setup(), Billing(row.round, protocol.game.rounds, margins)
-        found.append(StoredRound(database, row, setup, billing))
+            counted = tuple(results_of(one) for one in earlier if one.status == schema.COMPLETE)
+            plan, billing = RoundPlan(row.round, row.opponent_seed), Billing(row.round, protocol.game.rounds, counted)
+        found.append(StoredRound(database, row, design, plan, billing))
         earlier.append(row)
     return found

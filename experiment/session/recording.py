@@ -9,12 +9,12 @@ from typing import Any
 from sqlalchemy import Connection, Executable, bindparam, select
 from sqlalchemy.dialects.sqlite import insert
 
-from experiment.fight import P1, P2, Round
 from experiment.protocol.questionnaires import Questionnaire
 from experiment.session.agenda import Entry
 from experiment.session.bout import Bout
 from experiment.session.participant import Answer
 from experiment.store import Writer, now, schema
+from experiment.store.details import as_cells
 from experiment.store.frames import insert_frames
 from experiment.study.erasure import erase_rows
 from experiment.study.progress import Appointment
@@ -26,17 +26,6 @@ SAVE_ROUND = _NEW_ROUND.on_conflict_do_update(
     set_={column.name: column for column in _NEW_ROUND.excluded if not column.primary_key},
 )
 FIND_ROUND = select(schema.rounds.c.round_id).filter_by(**{name: bindparam(name) for name in schema.ROUND_KEY})
-
-
-def summarise(live: Round) -> dict[str, Any]:
-    return {
-        "frames": live.frames_played,
-        "participant_hp": live.hp(P1),
-        "opponent_hp": live.hp(P2),
-        "ahdtg": live.ahdtg(),
-        "opponent_attacks": live.attacks(P2),
-        "opponent_misses": live.misses(P2),
-    }
 
 
 class SessionRecorder:
@@ -123,18 +112,14 @@ class RoundRecorder:
 
     def save(self, bout: Bout) -> None:
         live = bout.live
-        first, end = self._frames_saved, live.frames_played
-        if first == end:
+        if not (frames := live.frames_from(self._frames_saved)):
             return
-        self._frames_saved = end
-        log, playouts = live.log[first:end], bout.playouts[first:end]
+        self._frames_saved = live.frames_played
         status = schema.COMPLETE if live.over else schema.INTERRUPTED
-        state = summarise(live) | {"status": status, "late_frames": bout.late_frames}
+        state = as_cells(live.results()) | {"status": status, "late_frames": bout.late_frames}
 
         def change(connection: Connection) -> None:
             connection.execute(SAVE_ROUND, self._identity | state)
-            round_id = connection.execute(FIND_ROUND, self._identity).scalar_one()
-            columns = (range(first, end), *log["hp"].T.tolist(), *log["keys"].T.tolist(), playouts)
-            insert_frames(connection, round_id, zip(*columns, strict=True))
+            insert_frames(connection, connection.execute(FIND_ROUND, self._identity).scalar_one(), frames)
 
         self._writer.submit(change)

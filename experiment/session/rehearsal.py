@@ -45,9 +45,8 @@ def shortened(design: Design) -> Design:
     game = protocol.game.model_copy(
         update={"rounds": 1, "round_seconds": min(protocol.game.round_seconds, ROUND_SECONDS)}
     )
-    return replace(
-        design, protocol=protocol.model_copy(update={"game": game, "sessions": [*map(brief, protocol.sessions)]})
-    )
+    sessions = [*map(brief, protocol.sessions)]
+    return replace(design, protocol=protocol.model_copy(update={"sessions": sessions})).with_rules(game)
 
 
 def rehearse(design: Design, numbers: Iterable[int], participant: Participant) -> None:

@@ -4,15 +4,15 @@ from contextlib import nullcontext, suppress
 from enum import Enum, auto
 from random import Random
 
-from experiment.fight import FRAMES_PER_SECOND, P2, Round, Setup
-from experiment.opponents import Player, new_player
+from experiment.games import LiveRound, RoundPlan
+from experiment.keys import FRAMES_PER_SECOND
 from experiment.protocol.model import ConsentStep, InstructionsStep, PracticeStep, QuestionnaireStep
 from experiment.protocol.texts import fill, minutes_and_seconds
 from experiment.seeds import derive_seed
 from experiment.session.agenda import Entry, Game, agenda_of
 from experiment.session.bout import Billing, Bout, Saving
 from experiment.session.participant import Left, Occasion, Participant
-from experiment.session.recording import SessionRecorder, summarise
+from experiment.session.recording import SessionRecorder
 from experiment.store import Database, Writer
 from experiment.study.progress import Appointment, PlayedRound
 
@@ -41,7 +41,7 @@ class _Runner:
         self._participant = participant
         self._writer = writer
         self._recorder = SessionRecorder(writer, appointment)
-        self._design = appointment.design
+        self._game = appointment.design.game
         self._protocol = appointment.design.protocol
         self._agenda = agenda_of(appointment.session, appointment.order)
         self._rounds = list(appointment.rounds)
@@ -87,70 +87,62 @@ class _Runner:
     def _ask(self, entry: Entry, name: str) -> None:
         asked = self._protocol.questionnaires[name]
         if asked.shuffle:
-            items = Random(self._seed("shuffle", entry)).sample(asked.items, len(asked.items))
+            items = Random(self._seed("shuffle", entry.number)).sample(asked.items, len(asked.items))
             asked = asked.model_copy(update={"items": items})
-        about = self._counted_rounds(entry.game.step_number) if entry.game else []
+        about = [one.results for one in self._counted_rounds(entry.game.step_number)] if entry.game else []
         answers = self._participant.answer(asked, Occasion(self._appointment.number, entry.number, about))
         self._recorder.finish_questionnaire(entry, name, asked, answers)
 
     def _practise(self, entry: Entry, practice: PracticeStep) -> None:
-        """One long round. A knock-out starts another, for the time that is left."""
+        """A round may last all the time that is left. If it ends sooner, another starts."""
 
-        def remainder() -> Setup:
-            return self._design.practice_setup(practice, sum(one.frames for one in self._rounds_of(entry.number)))
+        def next_round() -> RoundPlan:
+            earlier = self._rounds_of(entry.number)
+            number, frames = len(earlier) + 1, sum(int(one.results["frames"]) for one in earlier)
+            return RoundPlan(number, self._seed("opponent", entry.number, number), practice, frames)
 
-        texts = self._protocol.texts
-        opponent = new_player(self._protocol.opponent(practice.against), P2)
-        if (frames_left := remainder().frame_limit) >= FRAMES_PER_SECOND:
+        texts, rules = self._protocol.texts, self._protocol.game
+        start_round = self._game.rounds_against(self._protocol.opponent(practice.against))
+        if (frames_left := next_round().frame_limit(rules)) >= FRAMES_PER_SECOND:
             duration = minutes_and_seconds(frames_left)
             self._participant.read(texts.practice, fill(texts.practice_ready, duration=duration), show_controls=True)
-        while (setup := remainder()).frame_limit >= FRAMES_PER_SECOND:
-            self._play_round(entry, opponent, setup, len(self._rounds_of(entry.number)) + 1, rounds_in_game=None)
+        while (plan := next_round()).frame_limit(rules) >= FRAMES_PER_SECOND:
+            self._play_round(entry, plan, start_round(plan))
 
     def _play_game(self, entry: Entry, game: Game) -> None:
-        texts, setup, rounds = self._protocol.texts, self._design.setup(), self._protocol.game.rounds
-        opponent = new_player(self._protocol.opponent(game.opponent), P2)
+        texts, rounds = self._protocol.texts, self._protocol.game.rounds
         finished = self._counted_rounds(entry.number)
-        for played in finished:
-            _show_again(opponent, setup, played)
+        opponent = self._protocol.opponent(game.opponent)
+        start_round = self._game.rounds_against(opponent, [played.frames for played in finished])
         if len(finished) < rounds:
             total = sum(isinstance(other.activity, Game) for other in self._agenda)
             self._participant.read(
                 fill(texts.game, number=game.number, total=total), texts.game_ready, show_controls=True
             )
+        place = f"cycle {game.cycle}" if game.is_condition and self._game.pairs_conditions else entry.number
         for number in range(len(finished) + 1, rounds + 1):
-            self._play_round(entry, opponent, setup, number, rounds)
+            plan = RoundPlan(number, self._seed("opponent", place, number))
+            self._play_round(entry, plan, start_round(plan))
 
-    def _play_round(
-        self, entry: Entry, opponent: Player, setup: Setup, number: int, rounds_in_game: int | None
-    ) -> None:
-        session, seed = self._appointment.number, self._seed("opponent", entry, number)
-        attempt = 1 + sum(played.round == number for played in self._rounds_of(entry.number))
-        margins = tuple(one.participant_hp - one.opponent_hp for one in self._counted_rounds(entry.number))
-        billing = Billing(number, rounds_in_game, margins, session, entry.number)
-        recorder = self._recorder.round_recorder(entry, number, attempt, seed)
-        bout = Bout(setup, opponent, seed, billing, Saving(self._writer, recorder.save))
+    def _play_round(self, entry: Entry, plan: RoundPlan, live: LiveRound) -> None:
+        attempt = 1 + sum(played.round == plan.number for played in self._rounds_of(entry.number))
+        rounds_in_game = None if plan.practice else self._protocol.game.rounds
+        earlier = tuple(one.results for one in self._counted_rounds(entry.number))
+        billing = Billing(plan.number, rounds_in_game, earlier, self._appointment.number, entry.number)
+        recorder = self._recorder.round_recorder(entry, plan.number, attempt, plan.seed)
+        bout = Bout(live, billing, Saving(self._writer, recorder.save))
         try:
             self._participant.play(bout)
         finally:
             bout.save()
-        live = bout.live
-        self._rounds.append(PlayedRound(entry.number, number, live.over, **summarise(live), keys=live.log["keys"]))
+        self._rounds.append(PlayedRound(entry.number, plan.number, live.over, live.results()))
 
-    def _seed(self, purpose: str, entry: Entry, *within: int) -> int:
-        place = (self._appointment.person.participant, self._appointment.number, entry.number)
-        return derive_seed(self._protocol.seed, purpose, *place, *within)
+    def _seed(self, purpose: str, *place: int | str) -> int:
+        appointment = self._appointment
+        return derive_seed(self._protocol.seed, purpose, appointment.person.participant, appointment.number, *place)
 
     def _rounds_of(self, step: int) -> list[PlayedRound]:
         return [played for played in self._rounds if played.step == step]
 
     def _counted_rounds(self, step: int) -> list[PlayedRound]:
         return [played for played in self._rounds_of(step) if played.complete]
-
-
-def _show_again(opponent: Player, setup: Setup, played: PlayedRound) -> None:
-    """On resuming in mid-game, let the opponent learn what it had learnt from an earlier round."""
-    live = Round(setup)
-    opponent.start_round(live, seed=0)
-    for keys in played.keys.tolist():
-        live.advance(*keys)

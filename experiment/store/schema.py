@@ -20,7 +20,7 @@ from sqlalchemy import (
 )
 
 # The newest migration. It is stated here so that opening an up-to-date file does not have to import Alembic.
-REVISION = "0002"
+REVISION = "0003"
 
 COMPLETE = "complete"
 # A round is stored like this from its first frame, so a crash leaves nothing to put right.
@@ -84,8 +84,8 @@ protocols = Table(
     metadata,
     _key("digest", Text),
     _required("protocol_text", Text),
-    _required("character_settings_text", Text),
-    _required("character_motions_text", Text),
+    Column("character_settings_text", Text),
+    Column("character_motions_text", Text),
 )
 
 # `enrolment` is random. It tells apart people who got one ID on two stations, and names nobody once they are erased.
@@ -162,6 +162,7 @@ answers = Table(
     Column("response_ms", BigInteger),
 )
 
+# A game fills those of the optional columns that it has a use for, and puts the rest in `details`.
 rounds = Table(
     "rounds",
     metadata,
@@ -175,10 +176,11 @@ rounds = Table(
     _required("frames", Integer),
     _required("participant_hp", Integer),
     _required("opponent_hp", Integer),
-    _required("ahdtg", Double),
-    _required("opponent_attacks", Integer),
-    _required("opponent_misses", Integer),
+    Column("ahdtg", Double),
+    Column("opponent_attacks", Integer),
+    Column("opponent_misses", Integer),
     _required("late_frames", Integer),
+    Column("details", Text),
     UniqueConstraint(*ROUND_KEY),
 )
 
@@ -190,8 +192,9 @@ frames = Table(
     _required("participant_hp", Integer),
     _required("opponent_hp", Integer),
     _required("participant_keys", Integer),
-    _required("opponent_keys", Integer),
-    _required("opponent_playouts", Integer),
+    Column("opponent_keys", Integer),
+    Column("opponent_playouts", Integer),
+    Column("details", Text),
     sqlite_with_rowid=False,
 )
 

@@ -12,7 +12,6 @@ from sqlalchemy import func, select
 from analysis import skill_groups
 from analysis.stats.ranks import tie_classes
 from experiment.errors import InputError
-from experiment.protocol.model import HP_DIFFERENCE
 from experiment.seeds import derive_seed
 from experiment.store import schema
 from experiment.study.arrival import store_order
@@ -33,9 +32,8 @@ def allocate(study: Study, only: Collection[str] = ()) -> list[str]:
     protocol, stored = study.protocol, read_stored(study)
     if disputed := [one.participant for one in stored.roll if one.in_conflict and not one.stop]:
         raise InputError(f"Two stations disagree about {', '.join(disputed)}. Use 'sparlab settle' first.")
-    people = (
-        study_data(study, stored).baseline[[HP_DIFFERENCE, *protocol.allocation.check]].dropna(subset=HP_DIFFERENCE)
-    )
+    skill = protocol.game.skill
+    people = study_data(study, stored).baseline[[skill, *protocol.allocation.check]].dropna(subset=skill)
     name = protocol.sessions[protocol.allocation.skill_session - 1].name
     if unready := [participant for participant in only if participant not in people.index]:
         raise InputError(f"{unready[0]} has not finished {name}, or takes no further part. See 'sparlab status'.")

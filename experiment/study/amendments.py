@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, select
 
 from experiment.errors import InputError
+from experiment.fight import load_character
 from experiment.store import Database, new_key, schema
 from experiment.study.design import PROTOCOL_FILE, Design, stored_design
 from experiment.study.differences import differences
@@ -88,6 +89,13 @@ def amend(study: Study, reason: str) -> list[str]:
     return changes
 
 
+def _holds_character(folder: Path, design: Design) -> bool:
+    try:
+        return design.has_character(load_character(folder))
+    except InputError:
+        return False
+
+
 def restore(folder: Path) -> list[Path]:
     """Put the agreed design back, and return where the files that it replaces have gone."""
     if not (designs := agreed_designs(Database(folder / DATABASE_FILE))):
@@ -100,12 +108,13 @@ def restore(folder: Path) -> list[Path]:
         if path.exists():
             moved.append(path.rename(path.with_stem(f"{path.stem}-replaced-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}")))
 
-    if (character := agreed.protocol.game.character) and not agreed.has_character_in(folder / character):
+    character, named = agreed.game.character, agreed.protocol.game.character_folder
+    if character and named and not _holds_character(folder / named, agreed):
         # The path may have come through a hub, so it must not lead anywhere else on this PC.
-        if folder.resolve() not in (folder / character).resolve().parents:
-            raise InputError(f"The character in {folder / character} is not the study's. Copy the right one there.")
-        move_aside(folder / character)
-        agreed.character.save(folder / character)
+        if folder.resolve() not in (folder / named).resolve().parents:
+            raise InputError(f"The character in {folder / named} is not the study's. Copy the right one there.")
+        move_aside(folder / named)
+        character.save(folder / named)
     move_aside(folder / PROTOCOL_FILE)
     write_whole(folder / PROTOCOL_FILE, agreed.protocol_text)
     return moved

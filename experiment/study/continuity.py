@@ -33,7 +33,10 @@ def find_breaks(design: Design, database: Database) -> list[str]:
     breaks = list(_changed_orders(protocol, ((group, order) for group, order in orders)))
     for version in versions:
         earlier = Design.from_row(version).protocol
-        breaks += _moved_sessions(earlier, protocol, [n for digest, n in begun if digest == version.digest])
+        numbers = [number for digest, number in begun if digest == version.digest]
+        if numbers and earlier.game.name != protocol.game.name:
+            breaks.append(f"Sessions have been played in the game {earlier.game.name!r}. Put 'game: name' back.")
+        breaks += _moved_sessions(earlier, protocol, numbers)
         breaks += _rescaled_items(earlier, protocol, [item for digest, item in answered if digest == version.digest])
     return list(dict.fromkeys(breaks))
 

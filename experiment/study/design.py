@@ -1,4 +1,4 @@
-"""A protocol together with the character that it names: all that decides what a participant meets."""
+"""A protocol together with its game, and the character that it names: all that decides what a participant meets."""
 
 import hashlib
 import json
@@ -12,18 +12,12 @@ from sqlalchemy import Connection, Row, select
 from sqlalchemy.dialects.sqlite import insert
 
 from experiment.errors import InputError
-from experiment.fight import (
-    FRAMES_PER_SECOND,
-    Character,
-    Setup,
-    builtin_character,
-    load_character,
-    parse_character,
-)
+from experiment.fight import Character, load_character, parse_character
+from experiment.games import Game, new_game
 from experiment.protocol import Protocol, parse_protocol, read_protocol_text
+from experiment.protocol.games import GameRules
 from experiment.protocol.loading import Check
 from experiment.protocol.mistakes import Mistake
-from experiment.protocol.model import PracticeStep
 from experiment.store import Database, StoreError, schema
 
 PROTOCOL_FILE = "protocol.yaml"
@@ -33,13 +27,13 @@ PROTOCOL_FILE = "protocol.yaml"
 class Design:
     protocol_text: str
     protocol: Protocol
-    character: Character
+    game: Game
 
     @classmethod
     def from_text(cls, text: str, folder: Path, more_checks: Iterable[Check] = ()) -> Self:
         checks: list[Check] = [partial(_check_character, folder=folder), *more_checks]
         protocol = parse_protocol(text, folder / PROTOCOL_FILE, checks)
-        return cls(text, protocol, _character(protocol, folder))
+        return cls(text, protocol, new_game(protocol.game, _named_character(protocol, folder)))
 
     @classmethod
     def from_folder(cls, folder: Path, more_checks: Iterable[Check] = ()) -> Self:
@@ -55,37 +49,30 @@ class Design:
     @classmethod
     def from_row(cls, row: Row[Any]) -> Self:
         protocol = parse_protocol(row.protocol_text, "The protocol stored with the session")
+        files = (row.character_settings_text, row.character_motions_text)
         return cls(
-            row.protocol_text,
-            protocol,
-            parse_character(row.character_settings_text, row.character_motions_text),
+            row.protocol_text, protocol, new_game(protocol.game, parse_character(*files) if all(files) else None)
         )
 
     def store(self, connection: Connection) -> str:
         """Add it to the table `protocols`, unless it is there, and return its digest."""
+        character = self.game.character
         texts = {
             "protocol_text": self.protocol_text,
-            "character_settings_text": self.character.settings_text,
-            "character_motions_text": self.character.motions_text,
+            "character_settings_text": character and character.settings_text,
+            "character_motions_text": character and character.motions_text,
         }
         digest = hashlib.sha256(json.dumps(texts).encode("utf-8")).hexdigest()
         connection.execute(insert(schema.protocols).on_conflict_do_nothing(), {"digest": digest, **texts})
         return digest
 
-    def has_character_in(self, folder: Path) -> bool:
-        try:
-            return bool(load_character(folder).numbers == self.character.numbers)
-        except InputError:
-            return False
+    def has_character(self, character: Character | None) -> bool:
+        own = self.game.character
+        return bool(own.numbers == character.numbers) if own and character else own is character
 
-    def setup(self) -> Setup:
-        game = self.protocol.game
-        return Setup(self.character, self.character, game.max_hp, round(game.round_seconds * FRAMES_PER_SECOND))
-
-    def practice_setup(self, practice: PracticeStep, frames_played: int) -> Setup:
-        """A round that lasts for the rest of the practice."""
-        frames_left = round(practice.seconds * FRAMES_PER_SECOND) - frames_played
-        return replace(self.setup(), frame_limit=frames_left, p1_energy=practice.energy)
+    def with_rules(self, rules: GameRules) -> Self:
+        protocol = self.protocol.model_copy(update={"game": rules})
+        return replace(self, protocol=protocol, game=new_game(rules, self.game.character))
 
 
 def stored_design(database: Database, digest: str) -> Design:
@@ -94,13 +81,13 @@ def stored_design(database: Database, digest: str) -> Design:
     return Design.from_row(stored[0])
 
 
-def _character(protocol: Protocol, folder: Path) -> Character:
-    named = protocol.game.character
-    return builtin_character() if named is None else load_character(folder / named)
+def _named_character(protocol: Protocol, folder: Path) -> Character | None:
+    named = protocol.game.character_folder
+    return None if named is None else load_character(folder / named)
 
 
 def _check_character(protocol: Protocol, folder: Path) -> Iterator[Mistake]:
     try:
-        _character(protocol, folder)
+        _named_character(protocol, folder)
     except InputError as error:
         yield Mistake(("game", "character"), str(error))

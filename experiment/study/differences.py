@@ -12,7 +12,7 @@ _IMMATERIAL = {
     "opponents": True,
     "analysis": {"plots", "bands"},
     "display": {"fullscreen", "font"},
-    "game": {"character"},
+    "game": {"character", "monster"},  # compared as they play
     "questionnaires": {"__all__": {"source"}},
 }
 
@@ -39,7 +39,9 @@ def _settings(design: Design) -> dict[str, str]:
         name: {"base": type(one).__name__.removesuffix("Settings"), **one.model_dump()}
         for name, one in opponents.items()
     }
-    return dict(_flatten(protocol.model_dump(exclude=_IMMATERIAL) | {"opponents": played}, ""))  # type: ignore[arg-type]
+    settings = protocol.model_dump(exclude=_IMMATERIAL)  # type: ignore[arg-type]
+    settings["analysis"]["group_on"] = protocol.grouped_on
+    return dict(_flatten(settings | {"opponents": played}, ""))
 
 
 def _excerpts(old: str, new: str) -> Iterator[str]:
@@ -70,6 +72,6 @@ def differences(earlier: Design, later: Design) -> list[str]:
     for these, those, verb in ((new, old, "added"), (old, new, "removed")):
         shared = {start for path in those for start in _starts(path)}
         found += dict.fromkeys(f"{_whole_part(path, shared)}: {verb}" for path in these if path not in those)
-    if earlier.character.numbers != later.character.numbers:
+    if not earlier.has_character(later.game.character):
         found.append("game.character: its numbers have changed")
     return found

@@ -2,29 +2,28 @@
 
 from analysis.formatting import listing
 from analysis.inputs import Factor, Item, Measure, Plan
-from experiment.protocol import Protocol, questionnaires
-from experiment.protocol.model import AHDTG, HP_DIFFERENCE
+from experiment.protocol import questionnaires
+from experiment.study.design import Design
 
 
-def analysis_plan(protocol: Protocol) -> Plan:
+def analysis_plan(design: Design) -> Plan:
+    protocol, skill = design.protocol, design.protocol.game.skill
     asked = protocol.questionnaires.values()
     analysis, has_skill = protocol.analysis, protocol.measures_skill
     items = {item.id: _item(one, item, analysis.bands.get(item.id, [])) for one in asked for item in one.items}
     return Plan(
         title=protocol.title,
         conditions=protocol.conditions,
-        condition_noun="opponent",
-        measures=[_measure(protocol, name) for name in analysis.measures],
+        condition_noun=design.game.account.noun,
+        measures=[_measure(design, name) for name in analysis.measures],
         family=analysis.family,
         violins=analysis.plots == "violins",
-        grouped_on=[_measure(protocol, name) for name in analysis.group_on if has_skill or name != HP_DIFFERENCE],
+        grouped_on=[_measure(design, name) for name in protocol.grouped_on if has_skill or name != skill],
         skill_group_names=analysis.skill_groups,
-        checked_measures=[
-            _measure(protocol, name) for name in [HP_DIFFERENCE, *protocol.allocation.check] if has_skill
-        ],
+        checked_measures=[_measure(design, name) for name in [skill, *protocol.allocation.check] if has_skill],
         items=list(items.values()),
         factors=[
-            Factor(_measure(protocol, name), [items[item] for item in factor.items])
+            Factor(_measure(design, name), [items[item] for item in factor.items])
             for one in asked
             for name, factor in one.factors.items()
         ],
@@ -41,24 +40,15 @@ def _item(questionnaire: questionnaires.Questionnaire, item: questionnaires.Item
     return Item(item.id, item.text, item.type, options, item.reverse, sorted(set(band_edges)))
 
 
-def _measure(protocol: Protocol, name: str) -> Measure:
-    if name == HP_DIFFERENCE:
+def _measure(design: Design, name: str) -> Measure:
+    protocol, account = design.protocol, design.game.account
+    if name == protocol.game.skill:
         session = protocol.sessions[protocol.allocation.skill_session - 1]
-        opponents = dict.fromkeys(name for step in session.games_steps for name in step.against)
-        return Measure(
-            name,
-            "HP difference",
-            f"Skill is the mean HP difference at the end of a round, participant minus opponent, "
-            f"in the games of {session.name} against {', '.join(opponents)}.",
-        )
-    if name == AHDTG:
-        return Measure(
-            name,
-            "AHDTG",
-            "The average HP difference throughout the game (Ishihara et al., 2018): the absolute difference in HP, "
-            "averaged over the frames of each round and then over the rounds. "
-            "Lower means a more even fight.",
-        )
+        opponents = ", ".join(dict.fromkeys(name for step in session.games_steps for name in step.against))
+        label, meaning = account.skill
+        return Measure(name, label, f"Skill is {meaning}, in the games of {session.name} against {opponents}.")
+    if name in account.measures:
+        return Measure(name, *account.measures[name])
     if not protocol.is_game_measure(name):
         (text,) = (item.text for one in protocol.questionnaires.values() for item in one.items if item.id == name)
         return Measure(

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-import numpy as np
 from sqlalchemy import Row, Table, select
 
 from experiment.errors import InputError
+from experiment.games import Frame, Results
 from experiment.protocol.model import ConsentStep, Session
 from experiment.store import schema
-from experiment.store.frames import select_frames
+from experiment.store.details import results_of
+from experiment.store.frames import read_frames
 from experiment.study.design import Design, stored_design
 from experiment.study.folder import Study
 from experiment.study.roll import Enrolled, read_roll
@@ -38,13 +39,8 @@ class PlayedRound:
     step: int
     round: int
     complete: bool
-    frames: int
-    participant_hp: int
-    opponent_hp: int
-    ahdtg: float
-    opponent_attacks: int
-    opponent_misses: int
-    keys: np.ndarray  # a row a frame: the participant's, the opponent's
+    results: Results
+    frames: list[Frame] = field(default_factory=list)  # only of one from an earlier sitting
 
 
 @dataclass(frozen=True)
@@ -207,16 +203,5 @@ def order_of(study: Study, participant: str) -> list[str]:
 
 
 def _played_round(study: Study, row: Row[Any]) -> PlayedRound:
-    keys = study.database.rows(select_frames(row.round_id, row.frames, ["participant_keys", "opponent_keys"]))
-    return PlayedRound(
-        step=row.step,
-        round=row.round,
-        complete=row.status == schema.COMPLETE,
-        frames=row.frames,
-        participant_hp=row.participant_hp,
-        opponent_hp=row.opponent_hp,
-        ahdtg=row.ahdtg,
-        opponent_attacks=row.opponent_attacks,
-        opponent_misses=row.opponent_misses,
-        keys=np.array([tuple(pair) for pair in keys]),
-    )
+    frames = read_frames(study.database, row.round_id, row.frames)
+    return PlayedRound(row.step, row.round, row.status == schema.COMPLETE, results_of(row), frames)

@@ -10,8 +10,8 @@ from sqlalchemy import Row, Table, select
 
 from analysis.inputs import StudyData
 from experiment.protocol import Protocol
-from experiment.protocol.model import AHDTG, HP_DIFFERENCE
 from experiment.store import schema
+from experiment.store.details import spread
 from experiment.study.design import Design
 from experiment.study.folder import Study
 from experiment.study.roll import Enrolled, read_roll
@@ -29,7 +29,7 @@ class Stored:
     sessions: pd.DataFrame
     sittings: pd.DataFrame
     steps: pd.DataFrame
-    rounds: pd.DataFrame  # of games: practice is left out
+    rounds: pd.DataFrame  # of games, with their details as columns: practice is left out
     answers: pd.DataFrame
     consents: pd.DataFrame
     amendments: pd.DataFrame
@@ -74,13 +74,16 @@ def read_stored(study: Study) -> Stored:
         protocols, roll = connection.execute(in_use).all(), read_roll(connection)
     frames = {table.name: _as_frame(table, rows) for table, rows in fetched.items()}
     # Syncs store rounds in any order, and sums must not depend on it.
-    frames["rounds"] = frames["rounds"].dropna(subset="game").sort_values([*GAME, "round", "attempt"])
+    rounds = frames["rounds"].dropna(subset="game").sort_values([*GAME, "round", "attempt"])
+    names = [name for name in study.design.game.account.results if name not in rounds]
+    details = pd.DataFrame(list(map(spread, rounds.pop("details"))), rounds.index, names)
+    frames["rounds"] = rounds.join(details.astype(float) if details.empty else details)
     return Stored(**frames, roll=roll, designs={row.digest: Design.from_row(row) for row in protocols})
 
 
 def _game_scores(protocol: Protocol, stored: Stored) -> pd.DataFrame:
-    """A row for each finished game and each measure: AHDTG and the factors."""
-    scores = {AHDTG: stored.counted_rounds.groupby(GAME)["ahdtg"].mean()}
+    """A row for each finished game and each measure: the game's own and the factors."""
+    scores = {name: stored.counted_rounds.groupby(GAME)[name].mean() for name in protocol.game.measures}
     answers = stored.answers.dropna(subset="game")
     for questionnaire in protocol.questionnaires.values():
         flipped = [item.id for item in questionnaire.items if item.reverse]
@@ -104,7 +107,8 @@ def measured_skill(study: Study, stored: Stored) -> pd.Series:
     """Of everyone who has finished the skill session, whether or not they are included."""
     rounds = _of_skill_session(study, stored, stored.counted_rounds)
     rounds = rounds if study.protocol.measures_skill else rounds.head(0)
-    return (rounds["participant_hp"] - rounds["opponent_hp"]).astype(float).groupby(rounds["participant"]).mean()
+    standings: pd.Series = study.design.game.account.standing(rounds["participant_hp"], rounds["opponent_hp"])
+    return standings.astype(float).groupby(rounds["participant"]).mean()
 
 
 def study_data(study: Study, stored: Stored) -> StudyData:
@@ -123,9 +127,9 @@ def study_data(study: Study, stored: Stored) -> StudyData:
 
 
 def _baseline(study: Study, stored: Stored, scores: pd.DataFrame) -> pd.DataFrame:
-    protocol, columns = study.protocol, {HP_DIFFERENCE: measured_skill(study, stored)}
+    protocol, columns = study.protocol, {study.protocol.game.skill: measured_skill(study, stored)}
     scores, answers = (_of_skill_session(study, stored, table) for table in (scores, stored.answers))
-    for name in [name for name in [*protocol.allocation.check, *protocol.analysis.group_on] if name != HP_DIFFERENCE]:
+    for name in [name for name in [*protocol.allocation.check, *protocol.grouped_on] if name != protocol.game.skill]:
         rows = scores[scores["measure"] == name] if protocol.is_game_measure(name) else answers[answers["item"] == name]
         columns[name] = rows["value"].astype(float).groupby(rows["participant"]).mean()
     return pd.DataFrame(columns).reindex(pd.Index(stored.included, name="participant", dtype="str"))

@@ -1,7 +1,7 @@
 """From a fighter's state, frame after frame, to a pose that moves smoothly."""
 
 import math
-from typing import TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -26,13 +26,24 @@ ELBOW_ROOM = 104
 Spots = TypeVar("Spots", complex, np.ndarray)
 
 
+class Posed(Protocol):
+    """A fighter who is ready to be drawn."""
+
+    skeleton: Skeleton
+    ribbon: list[complex]  # on the screen
+    flash: int  # frames left
+    hurt: bool
+
+    def on_screen(self, spot: Any) -> Any: ...
+
+
 class Animation:
     def __init__(self, character: Character, fighter: Fighter) -> None:
         self.scale = figure_scale(character)
         self.fighter = fighter
-        self.flash = 0  # frames left
+        self.flash = 0
         self.hurt = False
-        self.ribbon: list[complex] = []  # on the screen
+        self.ribbon: list[complex] = []
         self._moves = character.numbers["moves"]
         self._strikes = strikes_of(character)
         self._pose = self._leading = self._base = self._strike_start = poses.STANCE
@@ -100,7 +111,7 @@ class Animation:
         self._tick += 1
         self.flash = max(0, self.flash - 1)
         self.skeleton: Skeleton = skeleton_of(self._pose)
-        self._trail_ribbon()
+        self.ribbon = trailing_ribbon(self, self.scale * ZOOM, -self.fighter.forward, self._tick)
 
     def _resting_pose(self) -> Pose:
         fighter = self.fighter
@@ -147,13 +158,14 @@ class Animation:
             rear_foot=pose.rear_foot - 9 * back,
         )
 
-    def _trail_ribbon(self) -> None:
-        """A headband's ends or a ponytail: each link is drawn after the one before it."""
-        link, behind = LINK_LENGTH * self.scale * ZOOM, -self.fighter.forward
-        trailing = [self.on_screen(self.skeleton.head + (-14 + 7j) * self.skeleton.gaze)]
-        for index in range(1, RIBBON_LINKS + 1):
-            flutter = 0.55 + 0.45 * math.sin(self._tick * 0.16 - index * 1.1)
-            at_rest = trailing[-1] + link * unit(complex(behind, flutter))
-            drifted = at_rest + (self.ribbon[index] - at_rest) * 0.55 if self.ribbon else at_rest
-            trailing.append(trailing[-1] + link * unit(drifted - trailing[-1]))
-        self.ribbon = trailing
+
+def trailing_ribbon(figure: Posed, size: float, behind: int, tick: int) -> list[complex]:
+    """A headband's ends or a ponytail, a frame later: each link is drawn after the one before it."""
+    link, skeleton = LINK_LENGTH * size, figure.skeleton
+    trailing = [figure.on_screen(skeleton.head + (-14 + 7j) * skeleton.gaze)]
+    for index in range(1, RIBBON_LINKS + 1):
+        flutter = 0.55 + 0.45 * math.sin(tick * 0.16 - index * 1.1)
+        at_rest = trailing[-1] + link * unit(complex(behind, flutter))
+        drifted = at_rest + (figure.ribbon[index] - at_rest) * 0.55 if figure.ribbon else at_rest
+        trailing.append(trailing[-1] + link * unit(drifted - trailing[-1]))
+    return trailing

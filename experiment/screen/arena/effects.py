@@ -19,6 +19,7 @@ from experiment.screen.canvas import Canvas
 from experiment.screen.theme import faded
 
 SHIELD = (176, 234, 255)
+SHADOW = (24, 14, 30, 105)
 DUST = (226, 200, 180)
 SWEEP_FADE_FRAMES = 4
 MAX_PROJECTILES_IN_DETAIL = 8
@@ -93,10 +94,22 @@ def effects_of(cue: Cue) -> list[Effect]:
     return [Effect(*recipe, to_screen(cue.place)) for recipe in EFFECTS.get(cue.happening, [])]
 
 
+def spark(place: complex) -> Effect:
+    """A hit on a small figure, at a place on the screen."""
+    return Effect(_star, 24, 9, place)
+
+
+def aged(effects: list[Effect]) -> list[Effect]:
+    """Those that are left a frame later."""
+    for effect in effects:
+        effect.age += 1
+    return [effect for effect in effects if effect.age < effect.frames]
+
+
 def draw_shadow(canvas: Canvas, animation: Animation) -> None:
     width = max(26, 58 - (FLOOR_Y - animation.feet.imag) / 9) * animation.scale
     centre = complex(animation.on_screen(animation.skeleton.hip).real, FLOOR_Y)
-    canvas.ellipse(centre, complex(width, 9), (24, 14, 30, 105))
+    canvas.ellipse(centre, complex(width, 9), SHADOW)
 
 
 def draw_exertion(canvas: Canvas, side: int, animation: Animation) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from experiment.fight import P1
 from experiment.screen import theme
-from experiment.screen.arena.animation import FLASH_FRAMES, Animation
+from experiment.screen.arena.animation import FLASH_FRAMES, Posed
 from experiment.screen.arena.skeleton import ANKLE_HEIGHT, Chain, Limb, turn, unit
 from experiment.screen.canvas import Canvas, Points
 from experiment.screen.theme import Colour
@@ -202,7 +202,7 @@ class Painter:
         self._canvas.blob(self._place(corners), colour, INK if outlined else None, LINE_WIDTH)
 
 
-def draw_fighter(canvas: Canvas, side: int, animation: Animation) -> None:
+def draw_fighter(canvas: Canvas, side: int, animation: Posed) -> None:
     painter, skeleton = Painter(canvas, side, animation.on_screen, animation.flash), animation.skeleton
     painter.ribbon(animation.ribbon)
     painter.arm(skeleton.limbs[Limb.LEAD_HAND], far_side=True)

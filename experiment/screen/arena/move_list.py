@@ -5,24 +5,25 @@ from typing import NamedTuple
 import numpy as np
 from pygame import FRect
 
-from experiment.fight import Action, Character, Key
+from experiment.fight import Action, Character
 from experiment.fight.names import JUMPS
+from experiment.keys import Key
 from experiment.protocol.texts import Texts
 from experiment.screen import keycaps, theme
 from experiment.screen.arena.hud import BOLT
 from experiment.screen.arena.sight import Fighter
 from experiment.screen.arena.strikes import Technique, strikes_of
+from experiment.screen.keycaps import HEADER_HEIGHT, RULE
 from experiment.screen.sheet import BODY_WIDTH
 from experiment.screen.window import Window
 
 BUTTONS = {"A": Key.A, "B": Key.B, "C": Key.C}
 ROWS, ROW_HEIGHT = 6, 30
-HEADER_HEIGHT, FOOTER_HEIGHT = 46, 32
+FOOTER_HEIGHT = 32
 # Where each column starts, where its names start, and where it ends.
 COLUMNS = ((20, 112, 262), (286, 440, 612), (636, 846, 1022))
 # Passing through a direction on the way to a special move is not walking, crouching or guarding.
 HOLD_FRAMES = 12
-RULE = (72, 84, 110)
 TICK = np.array([-4, -1 + 3.2j, 4.2 - 3.4j])
 
 
@@ -94,7 +95,7 @@ class MoveList:
         canvas, texts = self._window.canvas, self._window.texts
         card = FRect(theme.MARGIN, top, BODY_WIDTH, self.height)
         canvas.box(card, (*theme.BACKGROUND, 240) if as_checklist else theme.PANEL, radius=12)
-        self._draw_controls(card)
+        keycaps.draw_controls(self._window, card, {(Key.A,): texts.move_light, (Key.B,): texts.move_heavy})
         for start, _, _ in COLUMNS[1:]:
             canvas.box(FRect(card.left + start - 13, top + HEADER_HEIGHT + 6, 1.5, ROWS * ROW_HEIGHT - 6), RULE)
         for move in self.moves:
@@ -125,25 +126,6 @@ class MoveList:
     def _place(self, move: Move, top: float) -> tuple[float, list[float]]:
         column, row = divmod(self.moves.index(move), ROWS)
         return top + HEADER_HEIGHT + 3 + (row + 0.5) * ROW_HEIGHT, [theme.MARGIN + x for x in COLUMNS[column]]
-
-    def _draw_controls(self, card: FRect) -> None:
-        canvas, inputs, texts = self._window.canvas, self._window.inputs, self._window.texts
-        controls = (
-            ((Key.UP, Key.LEFT, Key.DOWN, Key.RIGHT), texts.controls_directions),
-            ((Key.A,), texts.move_light),
-            ((Key.B,), texts.move_heavy),
-            ((), texts.controls_pause),
-        )
-        left, middle = card.left + 20, card.top + HEADER_HEIGHT / 2
-        for keys, name in controls:
-            for key in keys:
-                left = keycaps.draw_binding(self._window, key, left, middle)
-            if not keys:
-                left = keycaps.draw_cap(
-                    canvas, texts.start_button if inputs.on_gamepad else texts.escape_key, left, middle
-                )
-            left = canvas.write(name, 17, bold=True, within=180, midleft=(left + 6, middle)).right + 32
-        canvas.box(FRect(card.left + 16, card.top + HEADER_HEIGHT - 1, card.width - 32, 1.5), RULE)
 
     def _draw_keys(self, keys: str, left: float, middle: float) -> float:
         canvas = self._window.canvas

@@ -1,18 +1,21 @@
 """The whole picture of a round."""
 
-from pygame import FRect, Surface
+from pygame import Surface
 
 from experiment.fight import P1, P2, Action, Round
-from experiment.screen import theme
+from experiment.games.fight import Fight, FightRound
+from experiment.keys import Key
+from experiment.screen import keycaps, theme
 from experiment.screen.arena import effects, poses
 from experiment.screen.arena.animation import Animation
 from experiment.screen.arena.cues import BLOWS, Cue, Happening, cues_between
 from experiment.screen.arena.figure import draw_fighter
-from experiment.screen.arena.hud import Hud
+from experiment.screen.arena.hud import Hud, round_name
 from experiment.screen.arena.move_list import Move, MoveList
-from experiment.screen.arena.sight import look_at
-from experiment.screen.arena.stage import stage_picture
+from experiment.screen.arena.sight import Box, look_at
+from experiment.screen.arena.stage import stage_picture, to_screen
 from experiment.screen.canvas import SCREEN, Canvas, pair
+from experiment.screen.look import Call
 from experiment.screen.sounds import Sound
 from experiment.screen.window import Window
 from experiment.session.bout import Billing
@@ -20,14 +23,24 @@ from experiment.session.bout import Billing
 CHECKLIST_TOP = 110
 ULTIMATE_GLOOM_FRAMES = 50
 HIGHEST_MARKER = 32
-BANNER = FRect(0, 262, theme.WIDTH, 100)
+KEY_LABELS = {Key.LEFT: "←", Key.UP: "↑", Key.DOWN: "↓", Key.RIGHT: "→", Key.A: "A", Key.B: "B", Key.C: "C"}
 SOUNDS = {happening: Sound[happening.name] for happening in Happening if happening.name in Sound.__members__} | {
     Happening.KNOCK_DOWN: Sound.HEAVY_HIT,
     Happening.DASH: Sound.JUMP,
 }
 
 
-class Scene:
+class Arena:
+    def __init__(self, window: Window, game: Fight) -> None:
+        self.card = MoveList(window, game.character)
+        self._window = window
+
+    def scene(self, live: FightRound, billing: Billing, names: tuple[str, str] | None = None) -> "FightScene":
+        checklist = self.card if billing.in_practice and not names else None
+        return FightScene(self._window, live.round, billing, names=names, checklist=checklist)
+
+
+class FightScene:
     def __init__(
         self,
         window: Window,
@@ -37,10 +50,11 @@ class Scene:
         names: tuple[str, str] | None = None,
         checklist: MoveList | None = None,
     ) -> None:
+        self.name, self.starting_call = round_name(window.texts, billing), window.texts.fight
         self.sight = look_at(live)
         characters = (live.setup.p1, live.setup.p2)
         self.animations = [Animation(characters[side], self.sight.fighters[side]) for side in (P1, P2)]
-        self._window, self._live, self._checklist = window, live, checklist
+        self._window, self._live, self._billing, self._checklist = window, live, billing, checklist
         self._marker = "P1" if names else window.texts.you
         self._hud = Hud(window.texts, live, billing, names or (window.texts.you, window.texts.opponent))
         self._frames_followed = live.frames_played
@@ -52,15 +66,11 @@ class Scene:
         self._painted_for: tuple[Canvas, bool] | None = None
 
     def follow(self) -> list[Sound]:
-        """Move the animations on by one frame, and return what there is to hear."""
         before, self.sight = self.sight, look_at(self._live)
         cues = cues_between(before, self.sight)
         self._move_fighters(cues)
         self._hud.follow(before, cues)
-        for effect in self._effects:
-            effect.age += 1
-        self._effects = [effect for effect in self._effects if effect.age < effect.frames]
-        self._effects += [effect for cue in cues for effect in effects.effects_of(cue)]
+        self._effects = effects.aged(self._effects) + [effect for cue in cues for effect in effects.effects_of(cue)]
         calls_ultimate = any(cue.happening is Happening.ULTIMATE for cue in cues)
         self._gloom_frames = ULTIMATE_GLOOM_FRAMES if calls_ultimate else self._gloom_frames - 1
 
@@ -89,14 +99,31 @@ class Scene:
             effect.draw(canvas)
         self._draw_marker(canvas)
 
-    def draw_banner(self, words: str, age: int) -> None:
-        canvas, arriving = self._window.canvas, max(0, 1 - age / 7) ** 2
-        band = BANNER.inflate(0, -BANNER.height * 0.9 * arriving)
-        canvas.dim(band, 0.2)
-        for edge in (band.top, band.bottom - 2):
-            canvas.box(FRect(0, edge, theme.WIDTH, 2), theme.ACCENT)
-        with canvas.clipped(band):
-            canvas.write(words, 58, bold=True, within=1100, center=(band.centerx - 260 * arriving, band.centery))
+    def draw_workings(self) -> None:
+        """The boxes that the rules test, and each side's action and keys."""
+        canvas, sight = self._window.canvas, self.sight
+
+        def outline(box: Box, colour: theme.Colour) -> None:
+            canvas.polygon([to_screen(corner) for corner in box.corners], None, colour)
+
+        for attack in filter(None, [*sight.projectiles, *(fighter.melee for fighter in sight.fighters)]):
+            outline(attack.box, theme.ALERT)
+        for side, (fighter, margin) in enumerate(zip(sight.fighters, (84.0, 990.0), strict=True)):
+            outline(fighter.body, theme.ENERGY)
+            canvas.write(fighter.action.name, 16, bold=True, shadow=True, midleft=(margin, 236))
+            left = margin
+            keys = self._live.log["keys"][-1, side] if self._live.frames_played else 0
+            for key, label in KEY_LABELS.items():
+                if keys & key:
+                    left = keycaps.draw_cap(canvas, label, left, 266)
+
+    def closing_calls(self) -> list[Call]:
+        texts, own, other = self._window.texts, self._live.hp(P1), self._live.hp(P2)
+        ending = Call(texts.time_up, Sound.TIME_UP) if own and other else Call(texts.knock_out, Sound.KNOCK_OUT)
+        if self._billing.in_practice:
+            return [ending]
+        result = Call(texts.won, Sound.WON) if own > other else Call(texts.lost, Sound.LOST)
+        return [ending, result if own != other else Call(texts.drawn, Sound.ROUND)]
 
     def _move_fighters(self, cues: list[Cue]) -> None:
         live, fighters = self._live, self.sight.fighters

@@ -7,7 +7,7 @@ from pygame import FRect, Surface
 
 from experiment.fight.names import FLOOR, STAGE_WIDTH
 from experiment.screen import theme
-from experiment.screen.canvas import Canvas
+from experiment.screen.canvas import Canvas, pair
 
 ZOOM = 1.2
 FLOOR_Y = 664
@@ -26,19 +26,19 @@ def stage_picture(canvas: Canvas) -> Surface:
     """A terrace at dusk, hazy so that the fighters stand out. The pillars are where the walls are."""
     canvas.clear(theme.BACKGROUND)
     _paint_sky(canvas)
-    _paint_ridge(canvas, 462, 92, (142, 106, 140), seed=11)
-    _paint_ridge(canvas, 500, 58, (122, 96, 134), seed=4)
+    paint_ridge(canvas, 462, 92, (142, 106, 140), seed=11)
+    paint_ridge(canvas, 500, 58, (122, 96, 134), seed=4)
     _paint_pagoda(canvas, 268 + 520j, (100, 84, 126))
-    _paint_ridge(canvas, 540, 30, (100, 84, 126), seed=8)
+    paint_ridge(canvas, 540, 30, (100, 84, 126), seed=8)
     for x, height in ((150, 60), (182, 44), (388, 40), (1010, 48), (1046, 70), (1086, 54), (1130, 40)):
-        _paint_pine(canvas, complex(x, 548), height, (100, 84, 126))
+        paint_pine(canvas, complex(x, 548), height, (100, 84, 126))
     _paint_terrace(canvas)
     _paint_pillar(canvas, WALL_WIDTH, outward=-1)
     _paint_pillar(canvas, theme.WIDTH - WALL_WIDTH, outward=1)
     return canvas.snapshot()
 
 
-def _paint_gradient(canvas: Canvas, stops: tuple[tuple[int, theme.Colour], ...], top: float, bottom: float) -> None:
+def paint_gradient(canvas: Canvas, stops: tuple[tuple[int, theme.Colour], ...], top: float, bottom: float) -> None:
     rows = np.arange(round(top * canvas.scale), round(bottom * canvas.scale))
     heights, colours = zip(*stops, strict=True)
     shades = np.column_stack([np.interp(rows / canvas.scale, heights, part) for part in zip(*colours, strict=True)])
@@ -47,7 +47,7 @@ def _paint_gradient(canvas: Canvas, stops: tuple[tuple[int, theme.Colour], ...],
 
 
 def _paint_sky(canvas: Canvas) -> None:
-    _paint_gradient(canvas, SKY, 0, DECK_Y)
+    paint_gradient(canvas, SKY, 0, DECK_Y)
     for x, y, brightness in np.random.default_rng(3).random((70, 3)):
         star = complex(x * theme.WIDTH, y * 260)
         canvas.circle(star, 0.6 + 0.7 * brightness, theme.faded(theme.WHITE, 0.7 * brightness * (1 - y)))
@@ -59,7 +59,7 @@ def _paint_sky(canvas: Canvas) -> None:
         canvas.ellipse(centre, complex(width, 7), (176, 128, 156, 110))
 
 
-def _paint_ridge(canvas: Canvas, base: float, height: float, colour: theme.Colour, seed: int) -> None:
+def paint_ridge(canvas: Canvas, base: float, height: float, colour: theme.Colour, seed: int) -> None:
     random, xs = np.random.default_rng(seed), np.arange(0, theme.WIDTH + 4, 4)
     octaves = (np.interp(xs, np.linspace(0, theme.WIDTH, n), random.random(n)) * 7 / n for n in (7, 18, 53, 140))
     canvas.polygon(
@@ -78,7 +78,7 @@ def _paint_pagoda(canvas: Canvas, foot: complex, colour: theme.Colour) -> None:
         canvas.box(FRect(foot.real - 4, foot.imag - 46 - 34 * storey, 8, 10), (214, 160, 140))
 
 
-def _paint_pine(canvas: Canvas, foot: complex, height: float, colour: theme.Colour) -> None:
+def paint_pine(canvas: Canvas, foot: complex, height: float, colour: theme.Colour) -> None:
     for tier in range(4):
         top, half = foot - 1j * height * (1.2 - 0.22 * tier), height * (0.13 + 0.05 * tier)
         canvas.polygon([top, top + half + 0.42j * height, top - half + 0.42j * height], colour)
@@ -90,7 +90,7 @@ def _paint_terrace(canvas: Canvas) -> None:
         canvas.box(FRect(0, top, theme.WIDTH, 6), railing)
     for x in range(80, theme.WIDTH, 112):
         canvas.box(FRect(x - 5, DECK_Y - 64, 10, 68), railing, radius=2)
-    _paint_gradient(canvas, DECK, DECK_Y, theme.HEIGHT)
+    paint_gradient(canvas, DECK, DECK_Y, theme.HEIGHT)
     for board in range(-12, 13):
         far, near = (complex(theme.WIDTH / 2 + board * gap, y) for gap, y in ((58, DECK_Y), (84, theme.HEIGHT)))
         canvas.line([far, near], (60, 40, 48, 90), 1.3)
@@ -110,9 +110,13 @@ def _paint_pillar(canvas: Canvas, face: float, outward: int) -> None:
         band(0, WALL_WIDTH, top, top + 9, (140, 104, 70))
     band(-4, WALL_WIDTH, FLOOR_Y - 22, FLOOR_Y + 12, (52, 46, 62))
     lantern = complex(face + outward * 30, 268)
-    for radius in range(70, 22, -3):
-        canvas.circle(lantern, radius, (255, 190, 110, 4))
     canvas.line([lantern - 108j, lantern], (30, 22, 32), 2)
-    canvas.box(FRect(lantern.real - 10, lantern.imag - 31, 20, 62), (30, 22, 32), radius=2)
-    canvas.ellipse(lantern, 20 + 27j, (244, 186, 116))
-    canvas.ellipse(lantern, 10 + 26j, (255, 222, 160), (214, 146, 90), 1)
+    paint_lantern(canvas, lantern)
+
+
+def paint_lantern(canvas: Canvas, centre: complex, size: float = 1) -> None:
+    for radius in range(70, 22, -3):
+        canvas.circle(centre, radius * size, (255, 190, 110, 4))
+    canvas.box(FRect(0, 0, 20 * size, 62 * size).move_to(center=pair(centre)), (30, 22, 32), radius=2)
+    canvas.ellipse(centre, (20 + 27j) * size, (244, 186, 116))
+    canvas.ellipse(centre, (10 + 26j) * size, (255, 222, 160), (214, 146, 90), 1)

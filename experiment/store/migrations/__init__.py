@@ -6,6 +6,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 FOLDER = Path(__file__).parent
 
@@ -23,4 +24,13 @@ def revisions() -> list[str]:
 
 def upgrade(connection: Connection) -> None:
     """It runs within the caller's transaction, so an upgrade that is cut off changes nothing."""
-    command.upgrade(configuration(connection), "head")
+    try:
+        command.upgrade(configuration(connection), "head")
+    except SQLAlchemyError as error:
+        # After Ctrl+C or a full disk, Alembic tries to tidy up in a transaction that is gone, which hides the cause.
+        raise _first_failure(error) from None
+
+
+def _first_failure(error: BaseException) -> BaseException:
+    earlier = error.__context__ and _first_failure(error.__context__)
+    return earlier if isinstance(earlier, DBAPIError | KeyboardInterrupt) else error

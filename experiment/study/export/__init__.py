@@ -1,12 +1,22 @@
 """A Psych-DS folder: CSV tables, their codebook and metadata."""
 
 import csv
+from collections.abc import Iterable
 from pathlib import Path
 
 from analysis.csv_files import write_csv
 from experiment.errors import InputError
 from experiment.store import frames, new_key, schema
-from experiment.study.export.codebook import CONTENTS, data_file, dataset_description, make_codebook, readme
+from experiment.store.details import spread
+from experiment.study.export.codebook import (
+    CONTENTS,
+    data_file,
+    dataset_description,
+    fixed_meanings,
+    frame_meanings,
+    make_codebook,
+    readme,
+)
 from experiment.study.export.tables import (
     ROUND_KEY,
     Extras,
@@ -23,7 +33,7 @@ from experiment.study.tables import Stored, read_stored, study_data
 __all__ = ["Extras", "export_study"]
 
 CODEBOOK, README, DESCRIPTION = "codebook.csv", "README.txt", "dataset_description.json"
-FRAME_COLUMNS = [*ROUND_KEY, *frames.VALUES, "included", "simulated"]
+MARKS = ("included", "simulated")
 
 
 def export_study(study: Study, folder: Path, extras: Extras) -> list[Path]:
@@ -36,24 +46,27 @@ def export_study(study: Study, folder: Path, extras: Extras) -> list[Path]:
         if path.exists():
             raise InputError(f"{path} already exists, and nothing is overwritten. Choose another folder for --out.")
     stored, protocol = read_stored(study), study.protocol
-    plan, data = analysis_plan(protocol), study_data(study, stored)
+    plan, data = analysis_plan(study.design), study_data(study, stored)
     tables = {
         "participants": participants_table(study, stored, plan, data, extras),
         "sessions": sessions_table(stored, extras),
-        "rounds": rounds_table(stored, extras),
+        "rounds": rounds_table(study, stored, extras),
         "responses": responses_table(stored, extras),
     }
     tables = {name: table.assign(included=table["participant"].isin(stored.included)) for name, table in tables.items()}
-    tables["wide"], meanings = wide_table(protocol, plan, data, tables["participants"])
+    earlier = list(stored.designs.values())
+    meanings, of_a_frame = fixed_meanings(study.design, earlier), ["frame", *frame_meanings([study.design, *earlier])]
+    tables["wide"], of_the_wide_table = wide_table(protocol, plan, data, tables["participants"], meanings)
     tables = {name: table.assign(simulated=study.simulated) for name, table in tables.items()}
-    columns = {name: list(table.columns) for name, table in tables.items()} | {"frames": FRAME_COLUMNS}
-    codebook = make_codebook(columns, meanings, protocol, stored.designs.values())
+    columns = {name: list(table.columns) for name, table in tables.items()}
+    columns["frames"] = [*ROUND_KEY, *of_a_frame, *MARKS]
+    codebook = make_codebook(columns, meanings | of_the_wide_table, protocol, earlier)
 
     paths[0].parent.mkdir(parents=True, exist_ok=True)
     _remember(study, stored, folder)
     # The long job goes first and under another name, so that a cut-off export cannot pass for a whole one.
     unfinished = folder / "unfinished.tmp"
-    _write_frames(study, stored, unfinished)
+    _write_frames(study, stored, of_a_frame, unfinished)
     unfinished.replace(folder / data_file("frames"))
     for name, table in tables.items():
         write_csv(table, folder / data_file(name))
@@ -73,12 +86,19 @@ def _remember(study: Study, stored: Stored, folder: Path) -> None:
         connection.execute(schema.exports.insert(), row | study.signature())
 
 
-def _write_frames(study: Study, stored: Stored, path: Path) -> None:
+def _write_frames(study: Study, stored: Stored, names: list[str], path: Path) -> None:
     """A round at a time: memory stays flat, and a session that is saving never waits for long."""
     included = set(stored.included)
+    plain, in_details = ([name for name in names if (name in frames.VALUES) == wanted] for wanted in (True, False))
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(FRAME_COLUMNS)
+        writer.writerow([*ROUND_KEY, *plain, *in_details, *MARKS])
         for round_id, count, *key in stored.rounds[["round_id", "frames", *ROUND_KEY]].astype(object).to_numpy():
             marks = (key[0] in included, study.simulated)
-            writer.writerows((*key, *row, *marks) for row in study.database.rows(frames.select_frames(round_id, count)))
+            rows: Iterable[Iterable[object]]
+            if in_details:
+                found = study.database.rows(frames.select_frames(round_id, count, [*plain, "details"]))
+                rows = ((*row[:-1], *map(spread(row[-1]).get, in_details)) for row in found)
+            else:
+                rows = study.database.rows(frames.select_frames(round_id, count, plain))
+            writer.writerows((*key, *row, *marks) for row in rows)

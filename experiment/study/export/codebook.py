@@ -17,7 +17,6 @@ CONTENTS = {
     "responses": "item that was asked.",
     "frames": "frame of those attempts. It can be too long for a spreadsheet.",
 }
-KEYS = "as a sum of A 1, B 2, C 4, up 8, right 16, down 32, left 64"
 MEANINGS = {
     "participant": "The participant's ID. Read it as text.",
     "session": "The session, from 1.",
@@ -28,15 +27,7 @@ MEANINGS = {
     "opponent": "The opponent's name in the protocol.",
     "frames": "The number of frames played, at 60 a second.",
     "frame": "The frame within the round, from 0.",
-    "participant_hp": "The participant's HP after the frame, or at the end of the round. Never below 0.",
-    "opponent_hp": "The opponent's HP after the frame, or at the end of the round. Never below 0.",
-    "ahdtg": "The absolute HP difference, averaged over the round's frames.",
-    "opponent_attacks": "The attacks that the opponent threw.",
-    "opponent_misses": "Those of them that made no contact.",
     "late_frames": "Frames that began over half a frame after they were due.",
-    "participant_keys": f"The participant's keys on the frame, {KEYS}.",
-    "opponent_keys": f"The opponent's keys on the frame, {KEYS}.",
-    "opponent_playouts": "The playouts of the opponent's decision that ended on this frame; 0 if none did.",
     "questionnaire": "The questionnaire's name in the protocol.",
     "item": "The item's ID in the protocol. The rows of this codebook for 'item' give the wording.",
     "value": "The answer as given: a point on the scale, from 1 and not reversed, a number, an option or text. "
@@ -46,8 +37,6 @@ MEANINGS = {
     "response_ms": "Milliseconds from the page's appearing to the last change of this answer, without pauses.",
     "order_group": "The allocation group, from 1. Empty before allocation.",
     "order": "The conditions in the order allocated.",
-    "skill": "Mean end-of-round HP in the skill session, participant minus opponent. Empty until it is finished, "
-    "or if there is none.",
     "skill_group": "The k-means group on skill. Empty without groups, or with too few participants.",
     "consent": "'screen' or 'paper'. Empty until consent has been given.",
     "consent_version": "The version of the consent form.",
@@ -71,13 +60,24 @@ def data_file(table: str) -> str:
     return f"data/description-{table}_data.csv"
 
 
+def frame_meanings(designs: Iterable[Design]) -> dict[str, str]:
+    """Versions of a protocol may differ in what they record."""
+    return {name: meaning for design in designs for name, meaning in design.game.frame_columns().items()}
+
+
+def fixed_meanings(design: Design, earlier: Iterable[Design]) -> dict[str, str]:
+    """Of all columns that are not named after a protocol's own measures and items."""
+    account = design.game.account
+    skill = f"In the skill session, {account.skill.description}. Empty until it is finished, or if there is none."
+    return {**MEANINGS, "skill": skill, **account.results, **frame_meanings([design, *earlier])}
+
+
 def make_codebook(
     columns: Mapping[str, Iterable[str]],
-    more_meanings: Mapping[str, str],
+    meanings: Mapping[str, str],
     protocol: Protocol,
     earlier: Iterable[Design],
 ) -> pd.DataFrame:
-    meanings = {**MEANINGS, **more_meanings}
     rows = [(data_file(table), name, "", meanings[name]) for table, names in columns.items() for name in names]
     items = dict.fromkeys(describe_items(protocol), "")
     for design in earlier:

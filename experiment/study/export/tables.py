@@ -1,5 +1,6 @@
 """The tables of an export, but for the frames."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,8 +12,7 @@ from analysis.findings.groups import name_skill_groups
 from analysis.findings.measures import score_tables
 from analysis.inputs import Plan, StudyData
 from experiment.protocol import Protocol
-from experiment.protocol.model import HP_DIFFERENCE
-from experiment.study.export.codebook import MEANINGS, describe_items
+from experiment.study.export.codebook import describe_items
 from experiment.study.folder import Study
 from experiment.study.roll import Event
 from experiment.study.tables import GAME, Stored, measured_skill
@@ -69,8 +69,8 @@ def sessions_table(stored: Stored, extras: Extras) -> pd.DataFrame:
     ].reset_index()
 
 
-def rounds_table(stored: Stored, extras: Extras) -> pd.DataFrame:
-    results = ["frames", "participant_hp", "opponent_hp", "ahdtg", "opponent_attacks", "opponent_misses", "late_frames"]
+def rounds_table(study: Study, stored: Stored, extras: Extras) -> pd.DataFrame:
+    results = ["frames", *study.design.game.account.results, "late_frames"]
     return stored.rounds[[*ROUND_KEY, "status", "opponent", *results, *["started_at"] * extras.clock_times]]
 
 
@@ -88,7 +88,7 @@ def responses_table(stored: Stored, extras: Extras) -> pd.DataFrame:
 
 
 def wide_table(
-    protocol: Protocol, plan: Plan, data: StudyData, participants: pd.DataFrame
+    protocol: Protocol, plan: Plan, data: StudyData, participants: pd.DataFrame, in_use: Collection[str]
 ) -> tuple[pd.DataFrame, dict[str, str]]:
     """A row for each included participant; and what the columns mean that only this table has."""
     columns: dict[str, pd.Series] = {}
@@ -96,7 +96,7 @@ def wide_table(
 
     def add(name: str, values: pd.Series, meaning: str) -> None:
         # An item may be called "skill" too, and SPSS knows no letter case.
-        while name.casefold() in {taken.casefold() for taken in [*MEANINGS, *meanings]}:
+        while name.casefold() in {taken.casefold() for taken in [*in_use, *meanings]}:
             name = f"item_{name}"
         columns[name], meanings[name] = values, meaning
 
@@ -108,7 +108,7 @@ def wide_table(
                 f"{measure.label} against {condition}. {measure.description}",
             )
     for measure in dict.fromkeys([*plan.grouped_on, *plan.checked_measures]):
-        if measure.name != HP_DIFFERENCE and protocol.is_game_measure(measure.name):
+        if measure.name != protocol.game.skill and protocol.is_game_measure(measure.name):
             add(f"baseline_{measure.name}", data.baseline[measure.name], f"{measure.label} in the skill session.")
     background, wordings = data.answers[~data.answers["about_play"]], dict(describe_items(protocol))
     for item in plan.items:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from analysis.formatting import counted, listing
 from analysis.inputs import Plan
-from experiment.fight import FRAMES_PER_SECOND
 from experiment.protocol import Protocol
 from experiment.protocol.model import (
     ALLOCATED,
@@ -17,33 +16,14 @@ from experiment.protocol.model import (
     Step,
 )
 from experiment.protocol.shown import conditions_named
-
-PARAMETERS = {
-    "playouts": "{} playouts a frame of search",
-    "milliseconds": "{} ms of search a frame",
-    "exploration": "an exploration constant of {}",
-    "expand_after": "expansion after {} visits",
-    "max_depth": "a depth of up to {}",
-    "playout_frames": "playouts of {} frames",
-    "playout_actions": "{} actions a side",
-    "lookahead": "the “{}” look-ahead",
-    "opponent_model": "a {} model of the player",
-    "distance_bands": "distance bands at {} pixels",
-    "scale": "a scale of {} HP",
-    "tolerance": "a tolerance of {} × maximum HP",
-    "search_frames": "searches of {} frames",
-    "near_pixels": "a near range of under {} pixels",
-    "near_search_frames": "searches of {} frames when near",
-    "near_max_depth": "a depth of up to {} when near",
-    "near_playout_frames": "playouts of {} frames when near",
-    "rank_seconds": "a change of rank every {} s",
-}
+from experiment.study.design import Design
 
 
-def method_paragraphs(protocol: Protocol, plan: Plan) -> dict[str, str]:
+def method_paragraphs(design: Design, plan: Plan) -> dict[str, str]:
+    protocol = design.protocol
     parts = {
         "Design": _design(protocol, plan),
-        "Game and opponents": _game(protocol),
+        f"Game and {plan.condition_noun}s": _game(design),
         "Procedure": _procedure(protocol),
         "Measures": _measures(protocol, plan),
     }
@@ -64,39 +44,14 @@ def _design(protocol: Protocol, plan: Plan) -> Iterator[str]:
     if named := conditions_named(protocol):
         yield f"The participants’ texts named {listing(named)}."
     else:
-        yield "No screen showed participants the names of these opponents."
+        yield f"No screen showed participants the names of these {plan.condition_noun}s."
 
 
-def _game(protocol: Protocol) -> Iterator[str]:
-    game = protocol.game
-    character = "the character of the study’s own files" if game.character else "the character Kai"
-    yield (
-        f"Participants played sparlab’s two-dimensional fighting game, which follows the rules of FightingICE 4.5 at "
-        f"{FRAMES_PER_SECOND} frames a second, on a keyboard{' or gamepad' * protocol.controls.allow_gamepad}."
-    )
-    yield (
-        f"Both sides used {character}. A game had {counted(game.rounds, 'round')}. "
-        f"A round began with {game.max_hp:,} HP on each side and "
-        f"ended after {game.round_seconds:g} s or at a knock-out."
-    )
+def _game(design: Design) -> Iterator[str]:
+    protocol = design.protocol
     in_games = (name for session in protocol.sessions for step in session.games_steps for name in step.against)
-    described: dict[str, list[str]] = {}
-    for name in dict.fromkeys([*protocol.conditions, *(name for name in in_games if name != ALLOCATED)]):
-        settings = protocol.opponent(name)
-        values = settings.model_dump(exclude_none=True)
-        if "milliseconds" in values:
-            del values["playouts"]
-        listed = [_parameter(key, value) for key, value in values.items() if value != ()]
-        like = next((one for one, its in described.items() if its and set(its) <= set(listed)), None)
-        described[name] = listed
-        if like:
-            listed = [f"the settings of {like}", *(one for one in listed if one not in described[like])]
-        yield f"{name} was {settings.description}{f', with {listing(listed)}' if listed else ''}."
-
-
-def _parameter(name: str, value: object) -> str:
-    spelt = "/".join(map(str, value)) if isinstance(value, tuple) else str(value).removesuffix(".0")
-    return PARAMETERS.get(name, f"{name.replace('_', ' ')} = {{}}").format(spelt)
+    opponents = {name: protocol.opponent(name) for name in [*protocol.conditions, *in_games] if name != ALLOCATED}
+    return design.game.method(opponents, f"a keyboard{' or gamepad' * protocol.controls.allow_gamepad}")
 
 
 def _procedure(protocol: Protocol) -> Iterator[str]:
@@ -116,7 +71,7 @@ def _step(protocol: Protocol, step: Step) -> str:
         case QuestionnaireStep():
             return f"answered {_questionnaire(protocol, step.questionnaire)}"
         case PracticeStep():
-            opponent = "an idle opponent" if step.against == "idle" else step.against
+            opponent = protocol.opponent("idle").description if step.against == "idle" else step.against
             return f"practised for {step.seconds:g} s against {opponent}"
         case GamesStep():
             each = f"each of {listing(protocol.conditions)} in their allocated order"
@@ -143,5 +98,5 @@ def _measures(protocol: Protocol, plan: Plan) -> Iterator[str]:
         if measure.ideal is not None:
             yield f"Its distance from {measure.ideal:g}, taken as the ideal, was analysed too."
     if sum(step.against.count(ALLOCATED) for session in protocol.sessions for step in session.games_steps) > 1:
-        yield "Each participant’s scores were averaged over their games against an opponent."
+        yield f"Each participant’s scores were averaged over their games against each {plan.condition_noun}."
     yield "Practice and interrupted rounds did not count; an interrupted round was played again."

@@ -16,7 +16,7 @@ from experiment.store.frames import insert_frames, select_frames
 ENROLMENT, ALLOCATION = "enrolment", "allocation"
 
 Cells = dict[str, Any]  # a row, without the participant's ID and without round_id
-Frames = Sequence[Sequence[int]]
+Frames = Sequence[Sequence[Any]]
 Fetch = Callable[[Executable], Iterable[Any]]
 
 

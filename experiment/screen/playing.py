@@ -4,10 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pygame
 
-from experiment.fight import P1, P2
-from experiment.screen.arena.hud import round_name
-from experiment.screen.arena.move_list import MoveList
-from experiment.screen.arena.scene import Scene
+from experiment.screen.banner import draw_banner
+from experiment.screen.look import Look
 from experiment.screen.notices import MAX_SAVING_LAG_SECONDS, pause, wait_for_saving
 from experiment.screen.pacing import punctual_interpreter
 from experiment.screen.sounds import Sound
@@ -15,61 +13,53 @@ from experiment.screen.window import Window
 from experiment.session.bout import Bout
 
 # Together, the 70 frames that FightingICE waits before a round.
-ROUND_CALL_FRAMES, FIGHT_CALL_FRAMES = 42, 28
+ROUND_CALL_FRAMES, STARTING_CALL_FRAMES = 42, 28
 ENDING_FRAMES, RESULT_FRAMES = 50, 80
 # Time for the hands to get back to the controls after a pause.
 RESUMING_FRAMES = 45
 
 
-def play_bout(window: Window, bout: Bout, checklist: MoveList | None = None) -> None:
+def play_bout(window: Window, bout: Bout, look: Look) -> None:
     pygame.mouse.set_visible(False)
     try:
         with punctual_interpreter():
-            _Showing(window, bout, checklist).run()
+            _Showing(window, bout, look).run()
     finally:
         pygame.mouse.set_visible(True)
 
 
 class _Showing:
-    def __init__(self, window: Window, bout: Bout, checklist: MoveList | None) -> None:
+    def __init__(self, window: Window, bout: Bout, look: Look) -> None:
         self._window, self._bout = window, bout
-        self._scene = Scene(window, bout.live, bout.billing, checklist=checklist)
+        self._scene = look.scene(bout.live, bout.billing)
 
     def run(self) -> None:
-        window, texts, live = self._window, self._window.texts, self._bout.live
-        name = round_name(texts, self._bout.billing)
-        window.name_screen(name)
-        self._scene.draw()  # paints the backdrop, before the clock starts
+        window, scene = self._window, self._scene
+        window.name_screen(scene.name)
+        scene.draw()  # paints the backdrop, before the clock starts
         window.pacer.restart()
-        self._announce(name, ROUND_CALL_FRAMES, Sound.ROUND)
-        self._announce(texts.fight, FIGHT_CALL_FRAMES, Sound.FIGHT)
-        window.name_screen(f"{name}, {texts.fight}")
-        self._fight()
-        window.name_screen(name)
+        self._announce(scene.name, ROUND_CALL_FRAMES, Sound.ROUND)
+        self._announce(scene.starting_call, STARTING_CALL_FRAMES, Sound.FIGHT)
+        window.name_screen(f"{scene.name}, {scene.starting_call}")
+        self._play()
+        window.name_screen(scene.name)
+        for index, (words, sound) in enumerate(scene.closing_calls()):
+            self._announce(words, RESULT_FRAMES if index else ENDING_FRAMES, sound)
 
-        if min(live.hp(P1), live.hp(P2)) == 0:
-            self._announce(texts.knock_out, ENDING_FRAMES, Sound.KNOCK_OUT)
-        else:
-            self._announce(texts.time_up, ENDING_FRAMES, Sound.TIME_UP)
-        if not self._bout.billing.in_practice:
-            margin = live.hp(P1) - live.hp(P2)
-            result, tune = (texts.won, Sound.WON) if margin > 0 else (texts.lost, Sound.LOST)
-            self._announce(result if margin else texts.drawn, RESULT_FRAMES, tune if margin else Sound.ROUND)
-
-    def _fight(self) -> None:
+    def _play(self) -> None:
         window, bout = self._window, self._bout
         # The opponent thinks on another core while the frame is drawn and shown.
         with ThreadPoolExecutor(max_workers=1) as thinker:
-            thinking = thinker.submit(bout.opponent_keys, window.pacer.next_due)
+            thinking = thinker.submit(bout.live.think, window.pacer.next_due)
             while not bout.live.over:
                 # First, so that the participant's keys are read at the last moment and a slow opponent counts as late.
-                opponent_keys = thinking.result()
+                thinking.result()
                 bout.late_frames += window.pacer.wait()
                 while self._paused():
-                    self._call_back_to_the_fight()
-                bout.advance(window.inputs.take(), opponent_keys)
+                    self._call_back()
+                bout.advance(window.inputs.take())
                 if not bout.live.over:
-                    thinking = thinker.submit(bout.opponent_keys, window.pacer.next_due)
+                    thinking = thinker.submit(bout.live.think, window.pacer.next_due)
                 self._move_on()
                 window.show()
                 bout.save_if_due()
@@ -81,15 +71,15 @@ class _Showing:
             self._paused()
             self._window.inputs.take()
             self._move_on()
-            self._scene.draw_banner(words, age)
+            draw_banner(self._window.canvas, words, age)
             self._window.show()
 
-    def _call_back_to_the_fight(self) -> None:
+    def _call_back(self) -> None:
         age = 0
         while age < RESUMING_FRAMES:
             self._window.inputs.take()
             self._scene.draw()
-            self._scene.draw_banner(self._window.texts.fight, age)
+            draw_banner(self._window.canvas, self._scene.starting_call, age)
             self._window.show()
             self._window.pacer.wait()
             age = 0 if self._paused() else age + 1

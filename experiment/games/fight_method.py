@@ -1,0 +1,58 @@
+"""The fighting game in a report's Method section."""
+
+from collections.abc import Iterator, Mapping
+
+from analysis.formatting import counted, listing
+from experiment.keys import FRAMES_PER_SECOND
+from experiment.protocol.games import GameRules
+from experiment.settings import Settings
+
+PARAMETERS = {
+    "playouts": "{} playouts a frame of search",
+    "milliseconds": "{} ms of search a frame",
+    "exploration": "an exploration constant of {}",
+    "expand_after": "expansion after {} visits",
+    "max_depth": "a depth of up to {}",
+    "playout_frames": "playouts of {} frames",
+    "playout_actions": "{} actions a side",
+    "lookahead": "the “{}” look-ahead",
+    "opponent_model": "a {} model of the player",
+    "distance_bands": "distance bands at {} pixels",
+    "scale": "a scale of {} HP",
+    "tolerance": "a tolerance of {} × maximum HP",
+    "search_frames": "searches of {} frames",
+    "near_pixels": "a near range of under {} pixels",
+    "near_search_frames": "searches of {} frames when near",
+    "near_max_depth": "a depth of up to {} when near",
+    "near_playout_frames": "playouts of {} frames when near",
+    "rank_seconds": "a change of rank every {} s",
+}
+
+
+def describe(rules: GameRules, opponents: Mapping[str, Settings], devices: str) -> Iterator[str]:
+    character = "the character of the study’s own files" if rules.character_folder else "the character Kai"
+    yield (
+        f"Participants played sparlab’s two-dimensional fighting game, which follows the rules of FightingICE 4.5 at "
+        f"{FRAMES_PER_SECOND} frames a second, on {devices}."
+    )
+    yield (
+        f"Both sides used {character}. A game had {counted(rules.rounds, 'round')}. "
+        f"A round began with {rules.max_hp:,} HP on each side and "
+        f"ended after {rules.round_seconds:g} s or at a knock-out."
+    )
+    described: dict[str, list[str]] = {}
+    for name, settings in opponents.items():
+        values = settings.model_dump(exclude_none=True)
+        if "milliseconds" in values:
+            del values["playouts"]
+        listed = [_parameter(key, value) for key, value in values.items() if value != ()]
+        like = next((one for one, its in described.items() if its and set(its) <= set(listed)), None)
+        described[name] = listed
+        if like:
+            listed = [f"the settings of {like}", *(one for one in listed if one not in described[like])]
+        yield f"{name} was {settings.description}{f', with {listing(listed)}' if listed else ''}."
+
+
+def _parameter(name: str, value: object) -> str:
+    spelt = "/".join(map(str, value)) if isinstance(value, tuple) else str(value).removesuffix(".0")
+    return PARAMETERS.get(name, f"{name.replace('_', ' ')} = {{}}").format(spelt)

@@ -1,0 +1,1 @@
+"""The picture of the monster field. It only reads the crossing."""

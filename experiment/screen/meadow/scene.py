@@ -1,0 +1,122 @@
+"""The whole picture of a crossing."""
+
+import numpy as np
+from pygame import Surface
+
+from experiment.field import State
+from experiment.field.ground import PIXEL
+from experiment.fight import P1, P2
+from experiment.games.field import Field, FieldRound
+from experiment.protocol.texts import fill
+from experiment.screen import theme
+from experiment.screen.arena import effects, gauges
+from experiment.screen.canvas import Canvas, pair
+from experiment.screen.look import Call
+from experiment.screen.meadow import beast
+from experiment.screen.meadow.actors import CHEST, Beast, Hero
+from experiment.screen.meadow.legend import Legend
+from experiment.screen.meadow.scenery import meadow_picture, paint_den, to_screen
+from experiment.screen.sounds import Sound
+from experiment.screen.window import Window
+from experiment.session.bout import Billing
+
+PIP = np.array([-9j, 7, 9j, -7])
+RANGE_COLOURS = {State.BOUNDARY_1: theme.ACCENT, State.ATTACK: theme.ALERT}
+
+
+class Meadow:
+    def __init__(self, window: Window, game: Field) -> None:
+        self.card = Legend(window)
+        self._window = window
+
+    def scene(self, live: FieldRound, billing: Billing, names: tuple[str, str] | None = None) -> "FieldScene":
+        return FieldScene(self._window, live, billing, names)
+
+
+class FieldScene:
+    def __init__(self, window: Window, live: FieldRound, billing: Billing, names: tuple[str, str] | None) -> None:
+        texts, crossing = window.texts, live.crossing
+        counted = fill(texts.crossing, number=billing.round, total=billing.rounds_in_game)
+        self.name, self.starting_call = texts.practice if billing.in_practice else counted, texts.go
+        self._window, self._crossing, self._billing = window, crossing, billing
+        self._names = names or (texts.you, texts.monsters)
+        self._hero = Hero(crossing)
+        self._beasts = [
+            Beast(one, fill(texts.level, number=crossing.level_of(one)), self._hero.feet) for one in crossing.monsters
+        ]
+        self._hp_bar = gauges.HpBar(P1, crossing.hp, crossing.field.max_hp)
+        self._effects: list[effects.Effect] = []
+        self._painted: tuple[Canvas, Surface] | None = None
+
+    def follow(self) -> list[Sound]:
+        player = to_screen(self._crossing.place)
+        sounds = [sound for one in self._beasts for sound in one.follow(player)]
+        struck = next((one for one in self._beasts if one.was_struck), None)
+        sounds += self._hero.follow(struck)
+        self._hp_bar.follow(self._crossing.hp)
+        self._effects = effects.aged(self._effects)
+        if struck:
+            self._effects.append(effects.spark(struck.feet + CHEST))
+        if any(one.has_hit for one in self._beasts):
+            self._effects.append(effects.spark(player + CHEST))
+            self._hp_bar.hold_trail()
+        return list(dict.fromkeys(sounds))
+
+    def draw(self) -> None:
+        canvas, crossing = self._window.canvas, self._crossing
+        canvas.start_from(self._backdrop())
+        self._hp_bar.draw(canvas)
+        gauges.draw_clock(canvas, crossing.frame_limit - crossing.frames_played, in_minutes=self._billing.in_practice)
+        self._draw_pips(canvas)
+        figures: list[Hero | Beast] = [*(one for one in self._beasts if not one.is_gone), self._hero]
+        for figure in sorted(figures, key=lambda one: one.feet.imag):
+            figure.draw(canvas)
+        for one in self._beasts:
+            one.draw_labels(canvas)
+        for effect in self._effects:
+            effect.draw(canvas)
+
+    def draw_workings(self) -> None:
+        """Each monster's boundary range and state, and the reach of a strike."""
+        canvas, crossing = self._window.canvas, self._crossing
+        canvas.circle(self._hero.feet, crossing.field.strike_reach, None, theme.ENERGY, 1.5)
+        for monster in (one for one in crossing.monsters if one.hp):
+            feet, colour = to_screen(monster.place), RANGE_COLOURS.get(monster.state, theme.SOFT_TEXT)
+            canvas.circle(feet, monster.range / PIXEL, None, colour, 1.5)
+            canvas.write(monster.state, 13, colour, bold=True, shadow=True, center=pair(feet + 40j))
+
+    def closing_calls(self) -> list[Call]:
+        texts = self._window.texts
+        if self._crossing.arrived:
+            return [Call(texts.arrived, Sound.WON)]
+        return [Call(texts.time_up, Sound.TIME_UP) if self._crossing.hp else Call(texts.knock_out, Sound.KNOCK_OUT)]
+
+    def _backdrop(self) -> Surface:
+        canvas, crossing = self._window.canvas, self._crossing
+        if self._painted is None or self._painted[0] is not canvas:
+            canvas.start_from(meadow_picture(canvas))
+            for monster in crossing.monsters:
+                paint_den(canvas, monster.home, monster.settings.home_radius)
+            self._paint_display(canvas)
+            self._painted = (canvas, canvas.snapshot())
+        return self._painted[1]
+
+    def _paint_display(self, canvas: Canvas) -> None:
+        gauges.draw_plaque(canvas, self.name)
+        gauges.draw_empty_bar(canvas, P1, gauges.HP_BAR)
+        gauges.draw_portrait(canvas, P1)
+        level = fill(self._window.texts.level, number=self._crossing.field.player_level)
+        gauges.write(canvas, P1, level, 14, theme.ENERGY, gauges.NAME + 58j, inward=True)
+        for side, name in enumerate(self._names):
+            gauges.write(canvas, side, name, 18, theme.TEXT, gauges.NAME, inward=True)
+        gauges.draw_medallion(canvas, P2)
+        centre, posture = gauges.mirrored(P2, gauges.PORTRAIT) + 5j, beast.POSTURES[State.BOUNDARY_1]
+        beast.Painter(canvas, lambda spot: centre - 1.1 * spot, posture).head(0)
+
+    def _draw_pips(self, canvas: Canvas) -> None:
+        """One for each monster, lit while it stands."""
+        count = len(self._beasts)
+        for index in range(count):
+            across = gauges.HP_BAR.left + 12 + index * min(22, gauges.HP_BAR.width / count)
+            colour = theme.SIDE_COLOURS[P2] if index < count - self._crossing.defeated else gauges.EMPTY
+            canvas.polygon(gauges.mirrored(P2, complex(across, gauges.HP_BAR.centery)) + PIP, colour, gauges.FRAME)
