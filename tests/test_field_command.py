@@ -51,7 +51,7 @@ def test_the_tables_are_the_crossings_means_with_intervals_beside_the_papers(spa
     assert out.startswith("SIMULATED")
     rows, summary = pd.read_csv(folder / "crossings.csv"), pd.read_csv(folder / "summary.csv")
     printed = re.findall(r"(?m)^10 .*", out)
-    for measure, line, paper in zip(MEASURES, printed, ["8 / 4", "2.7 / 2.2", "4 / 3"], strict=True):
+    for measure, line, paper in zip(MEASURES, printed, ["8/4", "2.7/2.2", "4/3"], strict=True):
         fsm, fusm = (rows.query("monsters == 10 and controller == @name")[measure] for name in ("FSM", "FuSM"))
         ends = [stats.ttest_1samp(one, 0).confidence_interval() for one in (fsm, fusm)]
         paired = stats.ttest_rel(fusm, fsm).confidence_interval()

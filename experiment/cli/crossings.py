@@ -20,7 +20,7 @@ RESULTS_FOLDER = Path("field-results")
 
 def field(
     crossings: Annotated[
-        int, typer.Option(min=1, max=100_000, help="For each number of monsters and each controller.")
+        int, typer.Option(min=1, max=10_000, help="For each number of monsters and each controller.")
     ] = 200,
     seed: int = 1,
     study: Annotated[Path | None, typer.Option(metavar="DIR", help="Use this study's numbers and conditions.")] = None,
@@ -95,16 +95,16 @@ def _print_tables(trial: "Trial", cells: list["Cell"]) -> None:
     published = list(dict.fromkeys(one.controller for one in cells if one.paper is not None))
     say(f"SIMULATED DATA: {counted(trial.crossings, 'crossing')} of {trial.field.crossing_seconds:g} s in each cell.")
     say("Means for a crossing, with 95% confidence intervals in brackets.")
-    say("The controllers meet the same layouts, and differences are taken layout by layout.")
+    say("The controllers meet the same layouts, and differences are taken within each.")
     if published:
-        say(f"'Paper' is {' / '.join(published)} in Kim and Kim (2015), from one run each.")
+        say(f"'Paper' is {'/'.join(published)} in Kim and Kim (2015), from one run each.")
     headings = ["Monsters", *trial.controllers, *(f"{name} - {first}" for name in others), *["Paper"] * bool(published)]
     for position, (measure, label) in enumerate(LABELS.items(), 1):
         rows = []
         for count in trial.monster_counts:
             own = [one for one in cells if (one.measure, one.monsters) == (measure, count)]
             estimates = [*(one.mean for one in own), *(one.difference for one in own if one.difference)]
-            paper = " / ".join(f"{one.paper}" for one in own if one.paper is not None) or ABSENT
+            paper = "/".join(f"{one.paper}" for one in own if one.paper is not None) or ABSENT
             rows.append([count, *(with_interval(one, number) for one in estimates), *[paper] * bool(published)])
         say(f"\nTable {position}. {label}")
         print_table(headings, rows, may_wrap=False)
