@@ -28,7 +28,7 @@ game:
   player_level: 5
   crossing_seconds: 6        # walking straight across; the paper's scripted player takes 3
   max_hp: 100
-  strike_reach: 85           # a strike hits the nearest monster within this
+  strike_reach: 100          # a strike hits the nearest monster within this
   strike_seconds: 0.3
   strike_damage: 10
 

@@ -42,5 +42,5 @@ def draw_tallies(play: PlayFindings, conditions: list[str], figure: Figure) -> N
         if tally.is_share:
             panel.yaxis.set_major_formatter(PercentFormatter(1))
         panel.set_ylim(0, 1 if tally.is_share else max(1, 1.1 * panel.get_ylim()[1]))
-        panel.set_title(label(tally.label, 20))
+        panel.set_title(label(tally.label, 20), pad=10)
         panel.grid(axis="y")

@@ -92,8 +92,8 @@ class Monster:
         self._plan_a_walk()
 
     def _scale_range(self, factor: float) -> None:
-        self.range = round(self.settings.range * PIXEL * factor)
-        self._full_range = round(self.settings.max_range * PIXEL * factor)
+        self.range = max(1, round(self.settings.range * PIXEL * factor))
+        self._full_range = max(1, round(self.settings.max_range * PIXEL * factor))
 
     def _plan_a_walk(self) -> None:
         radius = self.settings.home_radius * PIXEL

@@ -138,7 +138,7 @@ class FieldSettings(Settings):
     player_level: Level = 5
     crossing_seconds: float = Field(default=3, ge=1, le=600)  # straight across, which sets the player's speed
     max_hp: int = Field(default=100, ge=1, le=1_000_000)
-    strike_reach: Pixels = 85
+    strike_reach: Pixels = 100
     strike_seconds: Duration = 0.3
     strike_damage: Points = 10
     monster: MonsterSettings = MonsterSettings()

@@ -112,6 +112,7 @@ class Texts(Section):
     move_rush: Label = "Rush"
     move_special: Label = "Special attack"
     move_strike: Label = "Strike"
+    field_goal: Label = "Reach the lanterns on the right."
     monster_loiters: Label = "Has not seen you"
     monster_stares: Label = "Watches you"
     monster_attacks: Label = "Attacks"

@@ -10,7 +10,7 @@ from experiment.screen.looks import look_of
 from experiment.screen.pacing import Pacer
 from experiment.screen.playing import play_bout
 from experiment.screen.window import Window
-from experiment.session import agenda
+from experiment.session.agenda import Entry, ListedGame
 from experiment.session.bout import Billing, Bout, Saving
 from experiment.session.recording import SessionRecorder
 from experiment.settings import Settings
@@ -58,10 +58,10 @@ class TimedBout(Bout):
 
 
 def timed_round(window: Window, scratch: Study, person: Enrolled, opponent: Settings, seconds: float) -> TimedBout:
-    game, listed = _under_load(scratch.design, seconds), agenda.Game("timed", None, 1, 1)
+    game, listed = _under_load(scratch.design, seconds), ListedGame("timed", None, 1, 1)
     with Writer(scratch.database) as writer:
         recorder = SessionRecorder(writer, next_appointment(scratch, person)).round_recorder(
-            agenda.Entry(1, listed, listed), 1, 1, 1
+            Entry(1, listed, listed), 1, 1, 1
         )
         bout = TimedBout(game.rounds_against(opponent)(PLAN), Saving(writer, recorder.save))
         window.pacer = Pacer(sleep=bout.sleep)

@@ -14,7 +14,7 @@ from experiment.protocol.model import (
 
 
 @dataclass(frozen=True)
-class Game:
+class ListedGame:
     opponent: str
     cycle: int | None  # of a condition: the session's first, second or later pass through them all
     number: int
@@ -25,18 +25,18 @@ class Game:
         return self.cycle is not None
 
 
-Activity = ConsentStep | InstructionsStep | QuestionnaireStep | PracticeStep | Game
+Activity = ConsentStep | InstructionsStep | QuestionnaireStep | PracticeStep | ListedGame
 
 
 @dataclass(frozen=True)
 class Entry:
     number: int
     activity: Activity
-    game: Game | None = None  # that is played, or that the questionnaire is about
+    game: ListedGame | None = None  # that is played, or that the questionnaire is about
 
     @property
     def kind(self) -> str:
-        return "game" if isinstance(self.activity, Game) else self.activity.step
+        return "game" if isinstance(self.activity, ListedGame) else self.activity.step
 
     @property
     def opponent(self) -> str | None:
@@ -58,7 +58,9 @@ def agenda_of(session: Session, order: list[str]) -> list[Entry]:
             cycles += listed == ALLOCATED
             for opponent in order if listed == ALLOCATED else [listed]:
                 games += 1
-                game = Game(opponent, cycles if listed == ALLOCATED else None, games, step_number=len(entries) + 1)
+                game = ListedGame(
+                    opponent, cycles if listed == ALLOCATED else None, games, step_number=len(entries) + 1
+                )
                 entries.append(Entry(game.step_number, game, game))
                 if step.questionnaire:
                     asking = QuestionnaireStep(step="questionnaire", questionnaire=step.questionnaire)

@@ -9,7 +9,7 @@ from experiment.keys import FRAMES_PER_SECOND
 from experiment.protocol.model import ConsentStep, InstructionsStep, PracticeStep, QuestionnaireStep
 from experiment.protocol.texts import fill, minutes_and_seconds
 from experiment.seeds import derive_seed
-from experiment.session.agenda import Entry, Game, agenda_of
+from experiment.session.agenda import Entry, ListedGame, agenda_of
 from experiment.session.bout import Billing, Bout, Saving
 from experiment.session.participant import Left, Occasion, Participant
 from experiment.session.recording import SessionRecorder
@@ -80,7 +80,7 @@ class _Runner:
                     self._participant.read(page.title, page.text, show_controls=page.show_controls)
             case PracticeStep() as practice:
                 self._practise(entry, practice)
-            case Game() as game:
+            case ListedGame() as game:
                 self._play_game(entry, game)
         self._recorder.finish_step(entry)
 
@@ -109,13 +109,13 @@ class _Runner:
         while (plan := next_round()).frame_limit(rules) >= FRAMES_PER_SECOND:
             self._play_round(entry, plan, start_round(plan))
 
-    def _play_game(self, entry: Entry, game: Game) -> None:
+    def _play_game(self, entry: Entry, game: ListedGame) -> None:
         texts, rounds = self._protocol.texts, self._protocol.game.rounds
         finished = self._counted_rounds(entry.number)
         opponent = self._protocol.opponent(game.opponent)
         start_round = self._game.rounds_against(opponent, [played.frames for played in finished])
         if len(finished) < rounds:
-            total = sum(isinstance(other.activity, Game) for other in self._agenda)
+            total = sum(isinstance(other.activity, ListedGame) for other in self._agenda)
             self._participant.read(
                 fill(texts.game, number=game.number, total=total), texts.game_ready, show_controls=True
             )

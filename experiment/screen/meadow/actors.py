@@ -25,6 +25,8 @@ BLOW_FRAMES, SIGN_POP_FRAMES, FADING_FRAMES, GLANCE_FRAMES = 9, 8, 70, 24
 SIZE_PER_LEVEL, MOST_LEVELS_SHOWN = 0.035, 6
 CRESCENT = np.exp(1j * np.radians([-48, -48, -24, 0, 24, 48, 48, 20, -20])) * [1, 1, 1, 1, 1, 1, 1, 0.84, 0.84]
 CHEST = -34j
+# A strike's reach is measured to a monster's middle, and its snout is this much nearer.
+SNOUT = 42
 STATE_SOUNDS = {State.BOUNDARY_1: Sound.NOTICE, State.ATTACK: Sound.GROWL, State.DEFEATED: Sound.FALL}
 
 
@@ -73,7 +75,7 @@ class Hero:
         canvas.ellipse(self.feet, 25 + 6j, effects.SHADOW)
         draw_fighter(canvas, P1, self)
         if self._since_strike < BLOW_FRAMES:
-            reach = 0.8 * self._crossing.field.strike_reach
+            reach = max(30, self._crossing.field.strike_reach - SNOUT)
             colour = theme.faded(theme.WHITE, 0.8 * (1 - self._since_strike / BLOW_FRAMES))
             canvas.blob(self.feet + CHEST + CRESCENT * self._aim * reach, colour)
 

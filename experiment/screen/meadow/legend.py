@@ -21,6 +21,8 @@ class Legend:
         card = FRect(theme.MARGIN, top, BODY_WIDTH, self.height)
         canvas.box(card, theme.PANEL, radius=12)
         keycaps.draw_controls(self._window, card, {(Key.A, Key.B): texts.move_strike})
+        goal = (card.right - 20, top + keycaps.HEADER_HEIGHT / 2)
+        canvas.write(texts.field_goal, 17, theme.ACCENT, within=380, midright=goal)
         meanings = {
             State.LOITER: texts.monster_loiters,
             State.BOUNDARY_1: texts.monster_stares,

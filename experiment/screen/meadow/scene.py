@@ -68,11 +68,12 @@ class FieldScene:
         self._hp_bar.draw(canvas)
         gauges.draw_clock(canvas, crossing.frame_limit - crossing.frames_played, in_minutes=self._billing.in_practice)
         self._draw_pips(canvas)
-        figures: list[Hero | Beast] = [*(one for one in self._beasts if not one.is_gone), self._hero]
-        for figure in sorted(figures, key=lambda one: one.feet.imag):
-            figure.draw(canvas)
-        for one in self._beasts:
+        beasts = sorted((one for one in self._beasts if not one.is_gone), key=lambda one: one.feet.imag)
+        for one in beasts:
+            one.draw(canvas)
+        for one in beasts:
             one.draw_labels(canvas)
+        self._hero.draw(canvas)  # last, or a pack would hide him
         for effect in self._effects:
             effect.draw(canvas)
 
