@@ -76,7 +76,7 @@ opponents:
     playout_frames: 60
     scale: 30
 
-  # A variant under a name of your own, to use anywhere below:
+  # A variant under a name of your own, to use anywhere below. It starts from its base as set above:
   # BEAI_wide:
   #   base: BEAI
   #   scale: 90

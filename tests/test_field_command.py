@@ -91,5 +91,6 @@ def test_each_command_refuses_the_other_games_study(sparlab, folder, tmp_path):
     assert "--from kim2015" in sparlab("field", "--study", folder, code=2).err
     field = write_study(tmp_path / "field", source="kim2015")
     assert "sparlab field --study" in sparlab("match", "FSM", "FuSM", "--study", field, code=2).err
+    assert "Use 'sparlab field'" in sparlab("match", "FSM", "FuSM", code=2).err
     assert "Leave it out" in sparlab("play", "FuSM", "--character", tmp_path, code=2).err
     assert "'range' is 999, above 'max_range'" in sparlab("play", "FuSM:range=999", code=2).err

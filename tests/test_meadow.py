@@ -85,7 +85,7 @@ def test_a_crossing_is_heard_and_leaves_no_smears(window):
 
 @pytest.mark.parametrize(
     ("numbers", "keys", "words"),
-    [({}, Key.RIGHT, "Safely across"), ({"max_hp": 1}, Key.RIGHT, "K.O."), ({"round_seconds": 1}, 0, "Time")],
+    [({}, Key.RIGHT, "Safely across"), ({"max_hp": 1}, Key.RIGHT, "K.O."), ({"round_seconds": 3}, 0, "Time")],
 )
 def test_each_ending_is_called(window, numbers, keys, words):
     live, look = staged(window, monster_counts=10, **numbers)
@@ -95,7 +95,7 @@ def test_each_ending_is_called(window, numbers, keys, words):
 
 
 def test_a_gamepad_moves_and_strikes(window):
-    live, look = staged(window, monster_counts=1, round_seconds=1)
+    live, look = staged(window, monster_counts=1, round_seconds=3)
     gamepad, window.pacer = Gamepad(), Pacer(sleep=lambda seconds: None)
     happenings = {
         1: lambda: gamepad.move("LEFTX", 1),

@@ -63,7 +63,7 @@ def test_parameters_and_variants_can_be_set():
 
     protocol = parse_protocol(edited(TEXT, edit))
     assert (protocol.opponent("BEAI").exploration, protocol.opponent("BEAI").milliseconds) == (1.5, 16.5)
-    assert protocol.opponent("wide") == BUILT_IN["BEAI"].model_copy(update={"scale": 90})
+    assert protocol.opponent("wide") == protocol.opponent("BEAI").model_copy(update={"scale": 90})
 
 
 def test_a_section_whose_lines_are_all_commented_out_has_its_defaults():

@@ -66,7 +66,12 @@ def test_the_bundled_protocol_shows_every_number_and_is_fair_and_blind():
     ("old", "new", "message"),
     [
         ("name: field", "name: feild", "no game named 'feild'. Did you mean 'field'?"),
-        ("  name: field\n", "", "put 'name: field' under 'game'"),
+        ("  name: field\n", "", "a mistake:\n  line 22 (game): Cannot use this. These are settings of another game"),
+        ("round_seconds: 60", "round_seconds: 5", "nobody could arrive"),
+        ("round_seconds: 60", "round_seconds: soon", "a mistake:"),
+        ("[0.2, 0.5, 0.8]", "[30, 85, 140]", "shares of the range, not pixels"),
+        ("[4, 5, 6, 7, 8, 9, 10]", "[0]", "a mistake:"),
+        ("  sound: true", "  strike: Space", "no setting 'strike' here. Remove it"),
         ("[FSM, FuSM]", "[FSM, BEAI]", "put 'name: fight' under 'game'"),
         ("[FSM, FuSM]", "[FSM, fusm]", "Did you mean 'FuSM'?"),
         ("max_range: 260", "max_range: 100", "'range' is 170, above 'max_range' at 100"),
@@ -90,6 +95,21 @@ def test_a_mistake_is_named(old, new, message):
 def test_the_games_name_is_read_in_any_case_and_needs_no_numbers():
     protocol = parse_protocol(edited(TEXT, lambda protocol: protocol.update(game={"name": "Field"})))
     assert protocol.opponent("FSM") == FieldSettings().controllers["FSM"]
+
+
+def test_a_variant_differs_from_its_base_only_in_what_it_says():
+    def variant(protocol):
+        protocol["opponents"]["FuSM"].update(range=150, distance={"delay": [0.25, 1, 6]})
+        protocol["opponents"]["FuSM"]["level_difference"]["peaks"] = [-2, 0, 2]
+        protocol["opponents"]["blind"] = {"base": "FuSM", "level_difference": {"delay": [1, 1, 1]}}
+
+    protocol = parse_protocol(edited(TEXT, variant))
+    expected = protocol.opponent("FuSM").model_dump()
+    assert (expected["range"], expected["distance"]["delay"]) == (150, (0.25, 1, 6))
+    expected["level_difference"]["delay"] = (1, 1, 1)
+    assert protocol.opponent("blind").model_dump() == expected
+    with pytest.raises(InputError, match=r"a mistake:\n.*opponents.FuSM.range"):
+        parse_protocol(edited(TEXT, variant).replace("range: 150", "range: far"))
 
 
 def test_the_frames_add_up_to_the_rounds(root):
@@ -143,7 +163,7 @@ def test_the_report_compares_the_controllers_with_signed_rank_tests(root):
 
     page = (root / "pilot" / "report" / "index.html").read_text(encoding="utf-8")
     method = section(page, "method")
-    assert all(words in method for words in ("past 10 and 4 monsters", "took 4 s", "peaked at −4, 0 and 4"))
+    assert all(words in method for words in ("past 10, 4 and 10 monsters", "took 4 s", "peaked at −4, 0 and 4"))
     assert not re.search("AHDTG|FightingICE|Friedman|Kai", method + section(page, "summary") + section(page, "play"))
 
 
@@ -158,6 +178,9 @@ def test_a_session_goes_on_from_the_crossing_that_was_left(sparlab, field):
 
     edit_study(field, lambda protocol: protocol["game"]["monster"].update(range=150))
     assert "opponents.FuSM.range: 170 → 150" in sparlab("check", field, code=2).err
+    sparlab("report", field)
+    method = section((field / "report" / "index.html").read_text(encoding="utf-8"), "method")
+    assert re.search("within 150 pixels.*1 of 1 session ran under another protocol.*170 → 150", method)
     assert sparlab("replay", field, "A", "--check").out.count("same") == 8
     assert sparlab("replay", field, "A", "--check", "--practice").out.count("same") == 2
 

@@ -20,6 +20,7 @@ from studies import (
     edit_study,
     files_holding,
     query,
+    shorten,
     write_study,
 )
 
@@ -155,7 +156,7 @@ def test_a_session_run_on_two_stations_is_reported_and_settled(sparlab, a, b, hu
 
 @on_both_hubs
 def test_crossings_of_the_monster_field_arrive_whole(hub, tmp_path):
-    a = write_study(tmp_path / "field", brief, source="kim2015")
+    a = write_study(tmp_path / "field", shorten, source="kim2015")
     b = copy_of(a, "station B")
     attend(a, "A", Scripted())
     sync(hub, a, b)

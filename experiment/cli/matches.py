@@ -35,11 +35,14 @@ def match(
     scheduler: Scheduler = None,
 ) -> None:
     """Let computer players fight: two, A as P1; a round robin of more; or a sweep of a parameter."""
+    from experiment.field import CONTROLLERS
     from experiment.opponents.naming import parse_variants
     from experiment.pilot.lineup import line_up
     from experiment.pilot.match import play_matches
 
     known, terms = _rules(study, character, rounds, seed)
+    if monsters := [text for text in players if text in CONTROLLERS and text not in known]:
+        raise InputError(f"{monsters[0]} controls monsters, and does not fight matches. Use 'sparlab field'.")
     named, rivals = ([parse_variants(text, known) for text in texts] for texts in (players, against or []))
     lineup = line_up(named, rivals, rounds)
     if out:

@@ -51,7 +51,7 @@ class Monster:
 
     @property
     def damage(self) -> int:
-        return max(0, self.settings.bite_damage + self.settings.damage_per_level * self.level_difference)
+        return max(1, self.settings.bite_damage + self.settings.damage_per_level * self.level_difference)
 
     def act(self, player: Place) -> None:
         """Live for one frame."""

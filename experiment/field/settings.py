@@ -47,8 +47,8 @@ class MonsterSettings(Settings):
     wind_up_seconds: Duration = 0.15
     wind_up_speed: Speed = 170
     recovery_seconds: Seconds = 0.5
-    bite_damage: Points = 8
-    damage_per_level: Points = 1  # more for each level above the player's, less for each below
+    bite_damage: int = Field(default=8, ge=1, le=1_000_000)
+    damage_per_level: Points = 1  # more for each level above the player's, less for each below, down to 1
     # Boundary 2
     wait_seconds: Seconds = 1
     # Return
@@ -74,7 +74,7 @@ class FsmSettings(MonsterSettings):
 
 
 class IdleMonsterSettings(MonsterSettings):
-    description = "monsters that attack only when struck"
+    description = "a controller whose monsters attack only when struck"
 
     def judge(self, distance: float, time_in_range: float, level_difference: int) -> Judgement:
         return Judgement(float("inf"), 1)
@@ -85,6 +85,13 @@ class Distance(FuzzyInput):
 
     peaks: Peaks = (0.2, 0.5, 0.8)
     delay: Factors = (0.5, 1, 3)
+
+    @field_validator("peaks")
+    @classmethod
+    def _require_shares(cls, peaks: Peaks) -> Peaks:
+        if not all(0 <= peak <= 1 for peak in peaks):
+            raise ValueError("These peaks are shares of the range, not pixels. Give numbers from 0 to 1")
+        return peaks
 
 
 class TimeInRange(FuzzyInputOfRange):
@@ -107,8 +114,8 @@ class FusmSettings(MonsterSettings):
     """The middle set of each input has factors of 1, so in the middle of all three it does what the FSM does."""
 
     description = (
-        "a fuzzy state machine, in which triangular membership functions scaled the nominal delay and range, "
-        "after Kim and Kim (2015)"
+        "a fuzzy state machine, after Kim and Kim (2015): each input’s triangular sets gave a factor, as a mean "
+        "weighted by membership, and the product of the factors scaled the nominal delay and range"
     )
 
     distance: Distance = Distance()
@@ -147,6 +154,9 @@ class FieldSettings(Settings):
     @classmethod
     def _accept_one_number(cls, numbers: object) -> object:
         return [numbers] if isinstance(numbers, int) else numbers
+
+    def monsters_in(self, crossing_number: int) -> int:
+        return self.monster_counts[(crossing_number - 1) % len(self.monster_counts)]
 
     @property
     def controllers(self) -> dict[str, MonsterSettings]:

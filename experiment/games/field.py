@@ -20,7 +20,7 @@ from experiment.store.details import as_details
 
 class FieldRound(LiveRound):
     def __init__(self, rules: FieldRules, controller: Settings, plan: RoundPlan) -> None:
-        count = rules.monster_counts[(plan.number - 1) % len(rules.monster_counts)]
+        count = rules.monsters_in(plan.number)
         self.crossing = Crossing(rules, cast(MonsterSettings, controller), count, plan.seed, plan.frame_limit(rules))
         self._frames: list[Frame] = []
 

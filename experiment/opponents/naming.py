@@ -31,7 +31,13 @@ class Variant:
 
 def with_parameters(base: Settings, parameters: Mapping[str, object]) -> Settings:
     """The same kind of opponent with some parameters changed. Raises pydantic's ValidationError."""
-    return base.model_validate({**base.model_dump(), **parameters})
+    kept = base.model_dump()
+    groups = {
+        key: kept[key] | one
+        for key, one in parameters.items()
+        if isinstance(kept.get(key), dict) and isinstance(one, dict)
+    }
+    return base.model_validate({**kept, **parameters, **groups})
 
 
 def parse_opponent(text: str, known: Mapping[str, Settings] = BUILT_IN) -> Settings:

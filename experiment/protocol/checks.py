@@ -54,10 +54,13 @@ def _check_opponents(protocol: Protocol) -> Iterator[Mistake]:
         elif name in built_in and base != name:
             yield Mistake(place, f"{name} is built in, so it cannot be based on {base}. Choose another name.")
         else:
-            try:
-                protocol.opponent(name)
-            except ValidationError as error:
-                yield from mistakes_of_model(error, type(built_in[base]), within=place)
+            # A mistake in the base is told there, and not again for each variant.
+            for one in (base, name):
+                try:
+                    protocol.opponent(one)
+                except ValidationError as error:
+                    yield from mistakes_of_model(error, type(built_in[base]), within=("opponents", one))
+                    break
 
 
 def _other_game(opponent: str) -> str:

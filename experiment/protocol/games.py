@@ -2,9 +2,10 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
+from math import inf
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BeforeValidator, Discriminator, Field, Tag
+from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from experiment.errors import suggest
 from experiment.field import FieldSettings
@@ -64,6 +65,13 @@ class FieldRules(FieldSettings, GameRules):
     name: Literal["field"] = "field"
     rounds: Rounds = 7
 
+    @model_validator(mode="after")
+    def _require_time_to_cross(self) -> Self:
+        readable = vars(self)
+        if readable.get("round_seconds", inf) < readable.get("crossing_seconds", 0):
+            raise ValueError("'round_seconds' is under 'crossing_seconds', so nobody could arrive. Change one of them")
+        return self
+
     @property
     def opponents(self) -> Mapping[str, Settings]:
         return self.controllers
@@ -79,6 +87,9 @@ DEFAULT_RULES: dict[str, GameRules] = {rules.name: rules for rules in (FightRule
 def _with_a_name(section: object) -> object:
     if not isinstance(section, dict):
         return section
+    likeliest = max(DEFAULT_RULES.values(), key=lambda rules: len(section.keys() & type(rules).model_fields))
+    if "name" not in section and likeliest.name != "fight":
+        raise ValueError(f"These are settings of another game than the fight. Add 'name: {likeliest.name}' to them")
     name = str(section.get("name", "fight")).lower()
     if name not in DEFAULT_RULES:
         raise ValueError(f"There is no game named {section['name']!r}. {suggest(name, DEFAULT_RULES)}")

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 from experiment.errors import closest, suggest
 from experiment.protocol.look_alikes import cure_for_line
 from experiment.protocol.model import STEP_KINDS
+from experiment.protocol.texts import Texts
 
 MAX_MISTAKES_SHOWN = 100
 
@@ -43,13 +44,18 @@ def in_list(place: Place, what: str, names: list[str], known: Collection[str]) -
 def mistakes_of_model(error: ValidationError, model: type[BaseModel], within: Place = ()) -> Iterator[Mistake]:
     """Put pydantic's findings in our words."""
     schema = model.model_json_schema()
-    known_keys = {key for one in [schema, *schema.get("$defs", {}).values()] for key in one.get("properties", {})}
+    sections = [schema, *(one for name, one in schema.get("$defs", {}).items() if name != Texts.__name__)]
+    known_keys = {key for one in sections for key in one.get("properties", {})}
     errors = error.errors()
+    # pydantic also calls a list too short when its items were refused.
+    parents = {found["loc"][:-1] for found in errors}
+    errors = [found for found in errors if found["type"] != "too_short" or found["loc"] not in parents]
     missing = {found["loc"] for found in errors if found["type"] == "missing"}
     guesses = {}
     for at in (found["loc"] for found in errors if found["type"] in ("extra_forbidden", "invalid_key")):
         guess = closest(str(at[-1]), [one[-1] for one in missing if one[:-1] == at[:-1] and isinstance(one[-1], str)])
-        guesses[at] = guess or (None if at[-1] in known_keys else closest(str(at[-1]), known_keys))
+        plausible = Texts.model_fields if at[0] == "texts" else known_keys
+        guesses[at] = guess or (None if at[-1] in plausible else closest(str(at[-1]), plausible))
     misspelt = {(*at[:-1], guess) for at, guess in guesses.items()}
 
     for found in errors:

@@ -162,8 +162,10 @@ class Protocol(Section):
         return {} if section is None else section
 
     def opponent(self, name: str) -> Settings:
+        """A variant starts from its base as this protocol sets it, so the two differ only in what the variant says."""
         parameters = dict(self.opponents.get(name) or {})
-        return with_parameters(self.game.opponents[parameters.pop("base", name)], parameters)
+        base, built_in = parameters.pop("base", name), self.game.opponents
+        return with_parameters(built_in[name] if name in built_in else self.opponent(base), parameters)
 
     @property
     def opponent_names(self) -> list[str]:

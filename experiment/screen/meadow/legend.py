@@ -20,7 +20,7 @@ class Legend:
         canvas, texts = self._window.canvas, self._window.texts
         card = FRect(theme.MARGIN, top, BODY_WIDTH, self.height)
         canvas.box(card, theme.PANEL, radius=12)
-        keycaps.draw_controls(self._window, card, {(Key.A, Key.B): texts.move_strike})
+        keycaps.draw_controls(self._window, card, {(Key.A, Key.B, Key.C): texts.move_strike})
         goal = (card.right - 20, top + keycaps.HEADER_HEIGHT / 2)
         canvas.write(texts.field_goal, 17, theme.ACCENT, within=380, midright=goal)
         meanings = {

@@ -84,7 +84,7 @@ class FieldScene:
         for monster in (one for one in crossing.monsters if one.hp):
             feet, colour = to_screen(monster.place), RANGE_COLOURS.get(monster.state, theme.SOFT_TEXT)
             canvas.circle(feet, monster.range / PIXEL, None, colour, 1.5)
-            canvas.write(monster.state, 13, colour, bold=True, shadow=True, center=pair(feet + 40j))
+            canvas.write(monster.state, 15, theme.TEXT, bold=True, shadow=True, center=pair(feet + 40j))
 
     def closing_calls(self) -> list[Call]:
         texts = self._window.texts

@@ -16,7 +16,7 @@ from experiment.study.tables import read_stored, study_data
 def report_study(study: Study) -> Path:
     stored, plan = read_stored(study), analysis_plan(study.design)
     data = replace(study_data(study, stored), play=play_of(study, stored), conduct=conduct_of(study, stored))
-    plan = replace(plan, method=method_paragraphs(study.design, plan))
+    plan = replace(plan, method=method_paragraphs(study.design, plan, stored))
     return write_report(plan, data, study.folder / REPORT_FOLDER)
 
 

@@ -17,17 +17,31 @@ from experiment.protocol.model import (
 )
 from experiment.protocol.shown import conditions_named
 from experiment.study.design import Design
+from experiment.study.differences import differences
+from experiment.study.tables import Stored
 
 
-def method_paragraphs(design: Design, plan: Plan) -> dict[str, str]:
+def method_paragraphs(design: Design, plan: Plan, stored: Stored) -> dict[str, str]:
     protocol = design.protocol
     parts = {
         "Design": _design(protocol, plan),
         f"Game and {plan.condition_noun}s": _game(design),
         "Procedure": _procedure(protocol),
         "Measures": _measures(protocol, plan),
+        "Changes to the protocol": _changes(design, stored),
     }
     return {heading: " ".join(sentences) for heading, sentences in parts.items()}
+
+
+def _changes(design: Design, stored: Stored) -> Iterator[str]:
+    """The other paragraphs describe the present protocol."""
+    sessions = Counter(stored.included_sessions.sort_values("started_at")["protocol"])
+    for digest, count in sessions.items():
+        if changes := differences(stored.designs[digest], design):
+            yield (
+                f"{count} of {counted(sessions.total(), 'session')} ran under another protocol than the one described "
+                f"here. From theirs to this one, the changes were: {'; '.join(changes)}."
+            )
 
 
 def _design(protocol: Protocol, plan: Plan) -> Iterator[str]:
