@@ -19,7 +19,7 @@ def draw_crossings(cells: list[Cell], figure: Figure) -> None:
             (keys[label(name)],) = panel.plot(
                 counts, means, color=colour, marker=marker, ms=4, ls=in_turn(DASHES, index)
             )
-            ends = np.array([one.mean.interval or (one.mean.value, one.mean.value) for one in own])
+            ends = np.array([one.mean.extent for one in own])
             panel.vlines(counts, *ends.T, color=colour, linewidth=1)
             panel.fill_between(counts, *ends.T, color=colour, alpha=0.15, linewidth=0)
             if published := {one.monsters + 0.24 * index - 0.12: one.paper for one in own if one.paper is not None}:

@@ -37,7 +37,7 @@ def draw_profiles(results: list[Result], ticks: dict[str, str], swept: str, figu
             colour, line = in_turn(COLOURS, index), in_turn(DASHES, index) if is_a_curve else ""
             values, marker = [one.value for one in found.values()], in_turn(MARKERS, index)
             (keys[rival],) = panel.plot(across, values, color=colour, marker=marker, ms=5, ls=line, clip_on=False)
-            ends = np.reshape([one.interval or (one.value, one.value) for one in found.values()], (-1, 2))
+            ends = np.reshape([one.extent for one in found.values()], (-1, 2))
             panel.vlines(across, *ends.T, color=colour, linewidth=1)
         if name in SHARES:
             panel.yaxis.set_major_formatter(PercentFormatter(1))

@@ -15,7 +15,7 @@ def draw_course(play: PlayFindings, conditions: list[str], figure: Figure) -> No
     for cell in play.cells:
         panel, index, seconds = panel_of[cell.group], conditions.index(cell.condition), list(cell.course)
         colour, means = in_turn(COLOURS, index), [one.value for one in cell.course.values()]
-        lows, highs = zip(*(one.interval or (one.value, one.value) for one in cell.course.values()), strict=True)
+        lows, highs = zip(*(one.extent for one in cell.course.values()), strict=True)
         panel.fill_between(seconds, lows, highs, color=colour, alpha=0.15, linewidth=0)
         (lines[cell.condition],) = panel.plot(seconds, means, color=colour, linestyle=in_turn(DASHES, index), lw=1.7)
     for group, panel in panel_of.items():

@@ -18,6 +18,11 @@ class Estimate:
     value: float
     interval: tuple[float, float] | None
 
+    @property
+    def extent(self) -> tuple[float, float]:
+        """For drawing: without an interval, it is a point."""
+        return self.interval or (self.value, self.value)
+
 
 def as_columns(name: str, estimate: Estimate | None) -> dict[str, float | None]:
     low, high = (estimate and estimate.interval) or (None, None)

@@ -2,6 +2,7 @@
 
 import hashlib
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from analysis.findings.crossings import Cell
     from experiment.pilot.crossings import Trial
 
-RESULTS_FOLDER = Path("field-results")
+RESULTS_FOLDER, ROWS_FILE = Path("field-results"), "crossings.csv"
 
 
 def field(
@@ -36,12 +37,9 @@ def field(
 
     trial = _trial(study, crossings, seed)
     if out:
-        from experiment.pilot.crossing_results import FILES
-        from experiment.study.folder import require_room
+        from experiment.pilot.result_files import ResultFiles
 
-        # Before the crossings, so that they are not run in vain.
-        require_room(out, FILES)
-        out.mkdir(parents=True, exist_ok=True)
+        ResultFiles(out, ROWS_FILE).reserve()
     with progress_bar() as progress:
         running = progress.track(run_trial(trial, Cores(workers)), total=trial.size, description="Crossings")
         rows = [row | {"simulated": True} for row in running]
@@ -76,14 +74,17 @@ def _folder_for(trial: "Trial", *, is_own: bool) -> Path:
 def _show_and_save(trial: "Trial", rows: list[dict[str, Any]], out: Path, *, quietly: bool) -> None:
     import pandas as pd
 
-    from analysis.findings.crossings import PAPER_SECONDS, summarise_crossings
-    from experiment.pilot.crossing_results import save_results
+    from analysis.figures.crossings import draw_crossings
+    from analysis.findings.crossings import PAPER_SECONDS, cells_as_table, summarise_crossings
+    from experiment.pilot.result_files import ResultFiles
 
     table = pd.DataFrame(rows)
     cells = summarise_crossings(table, with_paper=trial.field.crossing_seconds == PAPER_SECONDS)
     if not quietly:
         _print_tables(trial, cells)
-    save_results(trial, table, cells, out)
+    facts = {"crossings": trial.crossings, "seed": trial.seed, "crossing_seconds": trial.field.crossing_seconds}
+    summary = cells_as_table(cells).assign(**facts)
+    ResultFiles(out, ROWS_FILE).save(table, summary, partial(draw_crossings, cells), trial.controllers)
     print(f"\nThe tables, the crossings and the figure are in {out.resolve()}", file=sys.stderr if quietly else None)
 
 

@@ -14,6 +14,7 @@ from experiment.errors import InputError
 if TYPE_CHECKING:
     from experiment.pilot.lineup import Lineup
     from experiment.pilot.match import Terms
+    from experiment.pilot.result_files import ResultFiles
     from experiment.settings import Settings
 
 PLAYERS_HELP = "Names such as MctsAi; with parameters, BEAI:playouts=2000,scale=20; or a sweep, BEAI:scale=10,30,90"
@@ -45,13 +46,12 @@ def match(
         raise InputError(f"{monsters[0]} controls monsters, and does not fight matches. Use 'sparlab field'.")
     named, rivals = ([parse_variants(text, known) for text in texts] for texts in (players, against or []))
     lineup = line_up(named, rivals, rounds)
+    files = None
     if out:
-        from experiment.pilot.match_results import FILES
-        from experiment.study.folder import require_room
+        from experiment.pilot.result_files import ResultFiles
 
-        # Before the games, so that they are not played in vain.
-        require_room(out, FILES)
-        out.mkdir(parents=True, exist_ok=True)
+        files = ResultFiles(out, "rounds.csv")
+        files.reserve()
     if lineup.pairs[1:]:
         rivals_in_words = "each other" if lineup.is_round_robin else "  ".join(one.label for one in lineup.rivals)
         print(f"Players: {'  '.join(one.label for one in lineup.players)}\nAgainst: {rivals_in_words}", file=sys.stderr)
@@ -63,12 +63,12 @@ def match(
 
     if as_csv:
         print_csv(rows if lineup.pairs[1:] else played)
-    if out or not as_csv:
-        _show_and_save(lineup, terms, rows, out, quietly=as_csv)
+    if files or not as_csv:
+        _show_and_save(lineup, terms, rows, files, quietly=as_csv)
 
 
 def _show_and_save(
-    lineup: "Lineup", terms: "Terms", rows: list[dict[str, Any]], out: Path | None, *, quietly: bool
+    lineup: "Lineup", terms: "Terms", rows: list[dict[str, Any]], files: "ResultFiles | None", *, quietly: bool
 ) -> None:
     import pandas as pd
 
@@ -78,9 +78,12 @@ def _show_and_save(
     played = PlayedMatch(lineup, terms, pd.DataFrame(rows))
     if not quietly:
         print_summary(played)
-    if out:
-        save_results(played, out)
-        print(f"The table, the rounds and the figure are in {out.resolve()}", file=sys.stderr if quietly else None)
+    if files:
+        save_results(played, files)
+        print(
+            f"The table, the rounds and the figure are in {files.folder.resolve()}",
+            file=sys.stderr if quietly else None,
+        )
     elif lineup.pairs[1:]:
         say("To save this table with a figure, add --out FOLDER.")
 

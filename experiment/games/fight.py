@@ -11,7 +11,7 @@ from experiment.games.interface import Frame, Game, LiveRound, Results, RoundPla
 from experiment.opponents import Player, SimulatedPlayerSettings, new_player
 from experiment.protocol.games import GameRules
 from experiment.settings import Settings
-from experiment.store.frames import OPPONENT_KEYS, OPPONENT_PLAYOUTS, PARTICIPANT_KEYS
+from experiment.store.frames import OPPONENT_KEYS, PARTICIPANT_KEYS
 
 
 class FightRound(LiveRound):
@@ -60,9 +60,7 @@ class _AsStored(Player):
         self._frames = iter(frames)
 
     def keys(self) -> int:
-        frame = next(self._frames)
-        self.playouts = frame[OPPONENT_PLAYOUTS]
-        return int(frame[OPPONENT_KEYS] or 0)
+        return int(next(self._frames)[OPPONENT_KEYS] or 0)
 
 
 class Fight(Game):
@@ -82,7 +80,8 @@ class Fight(Game):
         player = new_player(opponent, P2)
         # Let it learn again what it had learnt.
         for number, frames in enumerate(earlier, 1):
-            shown = FightRound(self.setup(RoundPlan(number, 0)), player, 0).round
+            shown = Round(self.setup(RoundPlan(number, seed=0)))
+            player.start_round(shown, seed=0)
             for frame in frames:
                 shown.advance(frame[PARTICIPANT_KEYS], frame[OPPONENT_KEYS])
         return lambda plan: FightRound(self.setup(plan), player, plan.seed)

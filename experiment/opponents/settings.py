@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal
 import numpy as np
 from pydantic import BeforeValidator, Field, field_validator
 
-from experiment.keys import FRAMES_PER_SECOND
+from experiment.keys import frames_in
 from experiment.opponents.equations import Evaluation
 from experiment.opponents.final_choice import at_rank, most_visited, nearest_even, rank_after
 from experiment.opponents.playout import MAX_PLAN_ACTIONS
@@ -177,7 +177,7 @@ class CsasSettings(UctSettings):
     rank_seconds: float = Field(default=9, ge=1, le=3600)
 
     def final_choice(self, means: np.ndarray, visits: np.ndarray, own_hp: np.ndarray, other_hp: np.ndarray) -> int:
-        cycle = round(self.rank_seconds * FRAMES_PER_SECOND)
+        cycle = frames_in(self.rank_seconds)
         ends_of_cycles = slice(cycle - 1, None, cycle)
         return at_rank(means, rank_after((own_hp[ends_of_cycles] - other_hp[ends_of_cycles]).tolist()))
 

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from analysis.csv_files import write_csv
 from analysis.findings.matches import Result, results_as_table, summarise_matches
 from experiment.fight import P1
 from experiment.keys import FRAMES_PER_SECOND
 from experiment.pilot.lineup import Lineup
 from experiment.pilot.match import Terms
 
-SUMMARY, ROUNDS, SVG, PDF = FILES = ("summary.csv", "rounds.csv", "figure.svg", "figure.pdf")
+if TYPE_CHECKING:
+    from experiment.pilot.result_files import ResultFiles
 
 
 @dataclass(frozen=True)
@@ -33,15 +33,11 @@ class PlayedMatch:
         return summarise_matches(seen, with_totals=self.lineup.is_round_robin)
 
 
-def save_results(played: PlayedMatch, folder: Path) -> None:
-    from analysis.figures.canvas import fallback_fonts, render  # slow to import
-    from analysis.figures.matches import MAX_SERIES, draw_grids, draw_profiles
+def save_results(played: PlayedMatch, files: "ResultFiles") -> None:
+    from analysis.figures.matches import MAX_SERIES, draw_grids, draw_profiles  # slow to import
 
     results, lineup, setup = played.results, played.lineup, played.terms.setup
     facts = {"seed": played.terms.seed, "max_hp": setup.max_hp, "round_seconds": setup.frame_limit / FRAMES_PER_SECOND}
-    write_csv(played.rounds.assign(simulated=True), folder / ROUNDS)
-    write_csv(results_as_table(results).assign(**facts, simulated=True), folder / SUMMARY)
-
     if lineup.is_round_robin or len(lineup.rivals) > MAX_SERIES:
         draw = partial(draw_grids, results)
     else:
@@ -49,6 +45,5 @@ def save_results(played: PlayedMatch, folder: Path) -> None:
         ticks = {one.label: ",".join(one.parameters[key] for key in swept) or one.label for one in lineup.players}
         title = f"{lineup.players[0].name}: {', '.join(swept)}" if swept else ""
         draw = partial(draw_profiles, results, ticks, title)
-    picture = render(draw, fallback_fonts(one.label for pair in lineup.pairs for one in pair), simulated=True)
-    (folder / SVG).write_bytes(picture.svg)
-    (folder / PDF).write_bytes(picture.pdf)
+    names = (one.label for pair in lineup.pairs for one in pair)
+    files.save(played.rounds, results_as_table(results).assign(**facts), draw, names)

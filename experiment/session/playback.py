@@ -18,6 +18,7 @@ from experiment.store.frames import DETAILS, OPPONENT_HP, OPPONENT_KEYS, PARTICI
 from experiment.study.design import Design, stored_design
 
 ALL_KEYS = sum(Key)
+BOTH_HP = slice(PARTICIPANT_HP, OPPONENT_HP + 1)
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,8 @@ class StoredRound:
                 return f"the keys of frame {number} are not from 0 to {ALL_KEYS}"
         row, live = self.row, self.played_to(len(self.frames))
         for number, (replayed, stored) in enumerate(zip(live.frames_from(0), self.frames, strict=False)):
-            if (hp := _hp(replayed)) != _hp(stored):
-                return f"on frame {number} the HP is {hp}, and {_hp(stored)} is stored"
+            if replayed[BOTH_HP] != stored[BOTH_HP]:
+                return f"on frame {number} the HP is {_hp(replayed)}, and {_hp(stored)} is stored"
             if replayed[DETAILS] != stored[DETAILS]:
                 return f"on frame {number} {_first_unlike(spread(replayed[DETAILS]), spread(stored[DETAILS]))}"
         if live.frames_played != row.frames or not row.frames:

@@ -1,5 +1,6 @@
 """From the store to the tidy tables that allocation, report and export share."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,7 @@ from experiment.protocol import Protocol
 from experiment.store import schema
 from experiment.store.details import spread
 from experiment.study.design import Design
+from experiment.study.differences import differences
 from experiment.study.folder import Study
 from experiment.study.roll import Enrolled, read_roll
 
@@ -47,6 +49,12 @@ class Stored:
     @property
     def included_sessions(self) -> pd.DataFrame:
         return self.of_included(self.sessions)
+
+    def departures_from(self, design: Design) -> list[tuple[int, list[str]]]:
+        """For each other design that included sessions ran under, earliest first: their number, and the changes."""
+        sessions = Counter(self.included_sessions.sort_values("started_at")["protocol"])
+        found = ((count, differences(self.designs[digest], design)) for digest, count in sessions.items())
+        return [(count, changes) for count, changes in found if changes]
 
     @property
     def counted_rounds(self) -> pd.DataFrame:

@@ -26,6 +26,12 @@ ELBOW_ROOM = 104
 Spots = TypeVar("Spots", complex, np.ndarray)
 
 
+def placed(spot: Spots, feet: complex, forward: int, size: float) -> Spots:
+    """From a figure's own points to the screen."""
+    on_screen: Spots = feet + (spot.conjugate() * size if forward > 0 else spot * -size)
+    return on_screen
+
+
 class Posed(Protocol):
     """A fighter who is ready to be drawn."""
 
@@ -61,9 +67,7 @@ class Animation:
         return to_screen(self._feet)
 
     def on_screen(self, spot: Spots) -> Spots:
-        size = self.scale * ZOOM
-        placed: Spots = self.feet + (spot.conjugate() * size if self.fighter.forward > 0 else spot * -size)
-        return placed
+        return placed(spot, self.feet, self.fighter.forward, self.scale * ZOOM)
 
     def flinch(self) -> None:
         self.flash, self._frames_since_change = FLASH_FRAMES, 0

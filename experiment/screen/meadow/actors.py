@@ -10,7 +10,7 @@ from experiment.field import Crossing, Monster, State
 from experiment.fight import P1
 from experiment.screen import theme
 from experiment.screen.arena import effects, gauges, poses
-from experiment.screen.arena.animation import FLASH_FRAMES, trailing_ribbon
+from experiment.screen.arena.animation import FLASH_FRAMES, placed, trailing_ribbon
 from experiment.screen.arena.figure import draw_fighter
 from experiment.screen.arena.skeleton import Pose, skeleton_of, unit
 from experiment.screen.canvas import Canvas, pair
@@ -28,10 +28,6 @@ CHEST = -34j
 # A strike's reach is measured to a monster's middle, and its snout is this much nearer.
 SNOUT = 42
 STATE_SOUNDS = {State.BOUNDARY_1: Sound.NOTICE, State.ATTACK: Sound.GROWL, State.DEFEATED: Sound.FALL}
-
-
-def _placed(spot: Any, feet: complex, forward: int, size: float) -> Any:
-    return feet + (spot.conjugate() * size if forward > 0 else spot * -size)
 
 
 def _turned_to(offset: complex, forward: int) -> int:
@@ -52,7 +48,7 @@ class Hero:
         self._settle()
 
     def on_screen(self, spot: Any) -> Any:
-        return _placed(spot, self.feet, self._forward, HERO_SCALE)
+        return placed(spot, self.feet, self._forward, HERO_SCALE)
 
     def follow(self, struck: "Beast | None") -> list[Sound]:
         crossing, sounds = self._crossing, []
@@ -140,7 +136,7 @@ class Beast:
         canvas.ellipse(self.feet, (34 + 7j) * size, effects.SHADOW)
         feet = self.feet - 0.16j * self._stride * abs(math.sin(self._phase))
         paleness = 0.7 * max(0, 1 - self._since_struck / FLASH_FRAMES)
-        painter = beast.Painter(canvas, lambda spot: _placed(spot, feet, self._forward, size), self._posture, paleness)
+        painter = beast.Painter(canvas, lambda spot: placed(spot, feet, self._forward, size), self._posture, paleness)
         painter.whole(self._stride, self._phase)
 
     def draw_labels(self, canvas: Canvas) -> None:
@@ -152,7 +148,7 @@ class Beast:
             bar = FRect(self.feet.real - 20, self.feet.imag + 24, 40, 5)
             gauges.draw_empty_bar(canvas, P1, bar)
             gauges.draw_bar(canvas, P1, bar, 0, monster.hp / monster.settings.hp, theme.SIDE_COLOURS[1])
-        head = _placed(self._posture.shoulder + self._posture.head, self.feet, self._forward, self._size)
+        head = placed(self._posture.shoulder + self._posture.head, self.feet, self._forward, self._size)
         pop = 1 + 0.4 * max(0, 1 - self._since_change / SIGN_POP_FRAMES)
         beast.draw_sign(canvas, monster.state, head + beast.SIGN_HEIGHT * self._size, pop)
 

@@ -117,7 +117,8 @@ class FieldScene:
     def _draw_pips(self, canvas: Canvas) -> None:
         """One for each monster, lit while it stands."""
         count = len(self._beasts)
+        standing = count - self._crossing.defeated
         for index in range(count):
             across = gauges.HP_BAR.left + 12 + index * min(22, gauges.HP_BAR.width / count)
-            colour = theme.SIDE_COLOURS[P2] if index < count - self._crossing.defeated else gauges.EMPTY
+            colour = theme.SIDE_COLOURS[P2] if index < standing else gauges.EMPTY
             canvas.polygon(gauges.mirrored(P2, complex(across, gauges.HP_BAR.centery)) + PIP, colour, gauges.FRAME)

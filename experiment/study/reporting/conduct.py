@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from analysis.formatting import counted, listing
 from analysis.inputs import Amendment, Conduct, Stage
 from experiment.study.amendments import unacknowledged_changes
-from experiment.study.differences import differences
 from experiment.study.folder import Study
 from experiment.study.reporting.quality import quality_checks
 from experiment.study.roll import Event
@@ -109,13 +108,11 @@ def _cautions(study: Study, stored: Stored) -> Iterator[str]:
         )
     if disputed := sum(person.in_conflict and not person.stop for person in stored.roll):
         yield f"Stations disagree about {disputed} of the participants, who are left out until that is settled."
-    digests = stored.included_sessions["protocol"]
-    changed = {digest: differences(stored.designs[digest], study.design) for digest in set(digests)}
-    parts = sorted({change.replace(":", ".").partition(".")[0] for changes in changed.values() for change in changes})
-    if parts:
-        count = sum(bool(changed[digest]) for digest in digests)
+    if departures := stored.departures_from(study.design):
+        parts = sorted({change.replace(":", ".").partition(".")[0] for _, changes in departures for change in changes})
+        count, sessions = sum(count for count, _ in departures), len(stored.included_sessions)
         yield (
-            f"{count} of {len(digests)} sessions ran under a protocol that differs from the present one in: "
+            f"{count} of {sessions} sessions ran under a protocol that differs from the present one in: "
             f"{', '.join(parts)}. This report pools them, and scores the answers as the present protocol says: "
             f"whoever was not asked every present item of a factor has no score on it."
         )

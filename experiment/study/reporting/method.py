@@ -17,7 +17,6 @@ from experiment.protocol.model import (
 )
 from experiment.protocol.shown import conditions_named
 from experiment.study.design import Design
-from experiment.study.differences import differences
 from experiment.study.tables import Stored
 
 
@@ -35,13 +34,11 @@ def method_paragraphs(design: Design, plan: Plan, stored: Stored) -> dict[str, s
 
 def _changes(design: Design, stored: Stored) -> Iterator[str]:
     """The other paragraphs describe the present protocol."""
-    sessions = Counter(stored.included_sessions.sort_values("started_at")["protocol"])
-    for digest, count in sessions.items():
-        if changes := differences(stored.designs[digest], design):
-            yield (
-                f"{count} of {counted(sessions.total(), 'session')} ran under another protocol than the one described "
-                f"here. From theirs to this one, the changes were: {'; '.join(changes)}."
-            )
+    for count, changes in stored.departures_from(design):
+        yield (
+            f"{count} of {counted(len(stored.included_sessions), 'session')} ran under another protocol than the one "
+            f"described here. From theirs to this one, the changes were: {'; '.join(changes)}."
+        )
 
 
 def _design(protocol: Protocol, plan: Plan) -> Iterator[str]:
