@@ -39,7 +39,7 @@ def replay(
     if differing:
         say("The database may have been edited or damaged. Compare it with a backup before you use these rounds.")
     else:
-        say("Every replay gives the stored HP on every frame, and all else that is stored about it.")
+        say("Every replay gives the stored HP on every frame, and the round's stored results.")
     if not check:
         _watch(rounds, simulated=study.simulated, sound=study.protocol.display.sound)
     if differing:
