@@ -10,7 +10,7 @@ import pandas as pd
 FORMULA_START = re.compile(r"^(?=\t)|(?:^|(?<=[;\t\n]))(?=[ \"]*[=+\-@＝＋－＠])")
 
 
-def _as_plain_text(cell: object) -> object:
+def as_plain_text(cell: object) -> object:
     # A bare carriage return would be written without quotes, and end the row.
     return FORMULA_START.sub("'", re.sub("\r\n?", "\n", cell)) if isinstance(cell, str) else cell
 
@@ -18,7 +18,7 @@ def _as_plain_text(cell: object) -> object:
 def write_csv(table: pd.DataFrame, path: Path) -> None:
     safe = table.copy()
     for column in table.select_dtypes(exclude="number"):
-        safe[column] = table[column].map(_as_plain_text)
+        safe[column] = table[column].map(as_plain_text)
     text = safe.to_csv(index=False, lineterminator="\n")
     # Excel needs a byte order mark to read Japanese; some other readers stumble on one.
     path.write_text(text, encoding="ascii" if text.isascii() else "utf-8-sig", newline="")

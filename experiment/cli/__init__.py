@@ -9,6 +9,7 @@ import typer
 from experiment.cli import (
     crossings,
     games,
+    logs,
     matches,
     people,
     pilots,
@@ -35,6 +36,7 @@ PANELS: dict[str, list[Callable[..., None]]] = {
     "In the lab": [sessions.run, people.status, studies.allocate, stations.sync, stations.settle],
     "Participants": [people.note, people.exclude, people.withdraw, people.reinstate],
     "Results": [studies.report, studies.export, tables.analyze, replays.replay],
+    "From FightingICE": [logs.logs],
 }
 for panel, commands in PANELS.items():
     for command in commands:

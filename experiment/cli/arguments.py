@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -22,6 +22,12 @@ WorkerCount = Annotated[
     int | None, typer.Option(metavar="N", min=1, max=1024, help="Processes to use, if not one for each core.")
 ]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use the Dask cluster with this scheduler.")]
+
+
+def option_in(panel: str, help_text: str, metavar: str | None = None) -> Any:
+    return typer.Option(
+        help=help_text, metavar=metavar, rich_help_panel=panel, case_sensitive=False, show_default=False
+    )
 
 
 def open_workers(count: int | None, scheduler: str | None) -> "AbstractContextManager[Workers]":

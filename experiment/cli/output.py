@@ -45,10 +45,18 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, ma
     console.print(table)
 
 
-def print_csv(rows: Sequence[Mapping[str, object]]) -> None:
-    writer = csv.DictWriter(sys.stdout, rows[0], lineterminator="\n")
+def print_csv(rows: Sequence[Mapping[str, object]], columns: Sequence[str] = ()) -> None:
+    """`columns` are needed only if there may be no row."""
+
+    def as_text(cell: str) -> object:
+        from analysis.csv_files import as_plain_text  # slow to import
+
+        return as_plain_text(cell)
+
+    writer = csv.DictWriter(sys.stdout, columns or rows[0], lineterminator="\n")
     writer.writeheader()
-    writer.writerows(rows)
+    for row in rows:
+        writer.writerow({name: as_text(cell) if isinstance(cell, str) else cell for name, cell in row.items()})
 
 
 def progress_bar() -> Progress:

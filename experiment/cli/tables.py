@@ -2,10 +2,11 @@
 
 import math
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
+from experiment.cli.arguments import option_in
 from experiment.cli.output import say
 from experiment.errors import InputError
 
@@ -14,33 +15,27 @@ Mark = Literal["point", "comma"]
 Family = Literal["skill_groups", "everyone", "both"]
 
 
-def _option(panel: str, help_text: str, metavar: str | None = None) -> Any:
-    return typer.Option(
-        help=help_text, metavar=metavar, rich_help_panel=panel, case_sensitive=False, show_default=False
-    )
-
-
 def analyze(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV or xlsx file, wide or long.")],
     out: Annotated[Path, typer.Option(help="The folder for the report.")],
-    participant: Annotated[str, _option(COLUMNS, "The IDs, if not 'participant'.", "COLUMN")] = "participant",
-    skill: Annotated[str, _option(COLUMNS, "What to group on, if not 'skill'.", "COLUMN,...")] = "",
-    skill_group: Annotated[str | None, _option(COLUMNS, "Your own groups, if not 'skill_group'.", "COLUMN")] = None,
-    order: Annotated[str | None, _option(COLUMNS, "The order of conditions, if not 'order'.", "COLUMN")] = None,
-    condition: Annotated[str | None, _option(COLUMNS, "Long: if not 'condition' or 'opponent'.", "COLUMN")] = None,
-    measure: Annotated[str | None, _option(COLUMNS, "Long: measures' names, if not 'measure'.", "COLUMN")] = None,
-    value: Annotated[str | None, _option(COLUMNS, "Long: the scores, if not 'value'.", "COLUMN")] = None,
-    sheet: Annotated[str | None, _option(READING, "The workbook's sheet.", "NAME")] = None,
-    encoding: Annotated[str, _option(READING, "If not UTF-8: cp932, cp1252, utf-16.", "NAME")] = "utf-8",
-    decimal: Annotated[Mark | None, _option(READING, "The decimal mark, if the file leaves it open.")] = None,
-    missing: Annotated[str, _option(READING, "More codes for a missing value, such as -99.", "CODE,...")] = "",
+    participant: Annotated[str, option_in(COLUMNS, "The IDs, if not 'participant'.", "COLUMN")] = "participant",
+    skill: Annotated[str, option_in(COLUMNS, "What to group on, if not 'skill'.", "COLUMN,...")] = "",
+    skill_group: Annotated[str | None, option_in(COLUMNS, "Your own groups, if not 'skill_group'.", "COLUMN")] = None,
+    order: Annotated[str | None, option_in(COLUMNS, "The order of conditions, if not 'order'.", "COLUMN")] = None,
+    condition: Annotated[str | None, option_in(COLUMNS, "Long: if not 'condition' or 'opponent'.", "COLUMN")] = None,
+    measure: Annotated[str | None, option_in(COLUMNS, "Long: measures' names, if not 'measure'.", "COLUMN")] = None,
+    value: Annotated[str | None, option_in(COLUMNS, "Long: the scores, if not 'value'.", "COLUMN")] = None,
+    sheet: Annotated[str | None, option_in(READING, "The workbook's sheet.", "NAME")] = None,
+    encoding: Annotated[str, option_in(READING, "If not UTF-8: cp932, cp1252, utf-16.", "NAME")] = "utf-8",
+    decimal: Annotated[Mark | None, option_in(READING, "The decimal mark, if the file leaves it open.")] = None,
+    missing: Annotated[str, option_in(READING, "More codes for a missing value, such as -99.", "CODE,...")] = "",
     average: Annotated[bool, typer.Option("--average", help="Average repeated rows.", rich_help_panel=READING)] = False,
-    measures: Annotated[str, _option(PLAN, "Only these measures.", "NAME,...")] = "",
-    conditions: Annotated[str, _option(PLAN, "Only these conditions, in this order.", "NAME,...")] = "",
-    groups: Annotated[str, _option(PLAN, "Groups for k-means to find, from low to high.", "NAME,...")] = "",
-    ideal: Annotated[str, _option(PLAN, "Add the distance from an ideal: challenge=3.", "MEASURE=N,...")] = "",
-    family: Annotated[Family, _option(PLAN, "The tests that Holm's correction runs over.")] = "skill_groups",
-    title: Annotated[str | None, _option(PLAN, "If not the file's name.", "TEXT")] = None,
+    measures: Annotated[str, option_in(PLAN, "Only these measures.", "NAME,...")] = "",
+    conditions: Annotated[str, option_in(PLAN, "Only these conditions, in this order.", "NAME,...")] = "",
+    groups: Annotated[str, option_in(PLAN, "Groups for k-means to find, from low to high.", "NAME,...")] = "",
+    ideal: Annotated[str, option_in(PLAN, "Add the distance from an ideal: challenge=3.", "MEASURE=N,...")] = "",
+    family: Annotated[Family, option_in(PLAN, "The tests that Holm's correction runs over.")] = "skill_groups",
+    title: Annotated[str | None, option_in(PLAN, "If not the file's name.", "TEXT")] = None,
     simulated: Annotated[
         bool, typer.Option("--simulated", help="Mark the data as made up.", rich_help_panel=PLAN)
     ] = False,

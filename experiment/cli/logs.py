@@ -1,0 +1,120 @@
+"""The command that reads FightingICE's logs."""
+
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from experiment.cli.arguments import option_in
+from experiment.cli.output import as_argument, print_csv, print_table, say
+from experiment.errors import InputError
+
+if TYPE_CHECKING:
+    from analysis.outside import Options
+    from experiment.fightingice.logs import Findings, Log
+
+COLUMNS = (
+    *("file", "round", "frames", "p1_hp", "p2_hp", "ahdtg"),
+    *("finished", "mode", "p1_frames_with_keys", "p2_frames_with_keys", "folder"),
+)
+FOR_A_REPORT = "Scores for 'sparlab analyze'"
+
+
+_option = partial(option_in, FOR_A_REPORT)
+
+
+def logs(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Replays, frame logs, point files or folders.")
+    ],
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print a row of CSV for each round.")] = False,
+    round_frames: Annotated[int, typer.Option(min=1, max=10**7, help="FightingICE's -f, if it was set.")] = 3600,
+    table: Annotated[Path | None, _option("A CSV or xlsx file: file, participant, condition.", "FILE")] = None,
+    out: Annotated[Path | None, _option("The CSV file to write, with a row for each game.", "FILE")] = None,
+    skill_from: Annotated[str | None, _option("Games against this one measure skill.", "CONDITION")] = None,
+    participant: Annotated[str, _option("The table's IDs, if not 'participant'.", "COLUMN")] = "participant",
+    sheet: Annotated[str | None, _option("The workbook's sheet.", "NAME")] = None,
+    encoding: Annotated[str, _option("The table's, if not UTF-8.", "NAME")] = "utf-8",
+) -> None:
+    """Print each round's result and AHDTG from FightingICE's logs, or score an old study from them."""
+    from experiment.fightingice.logs import read_logs
+
+    if bool(table) != bool(out) or (skill_from and not table) or (table and as_csv):
+        raise InputError("To score a study, give both --table and --out, and leave out --csv.")
+    if out and (out.exists() or out.suffix.lower() != ".csv"):
+        raise InputError(f"Cannot write {out}: nothing is overwritten. Give --out a new name that ends in .csv.")
+    found = read_logs(files, round_frames)
+    if found.logs and not table:
+        (_print_as_csv if as_csv else _print_rounds)(found.logs)
+    for remark in _remarks(found):
+        print(remark, file=sys.stderr)
+    if found.errors:
+        raise InputError("\n".join(found.errors))
+    if not found.logs:
+        raise InputError(f"There is no log in {', '.join(map(str, files))}. Name FightingICE's folder 'log'.")
+    if table and out:
+        from analysis.outside import Options
+
+        _score(found.logs, table, Options(participant=participant, sheet=sheet, encoding=encoding), skill_from, out)
+
+
+def _print_as_csv(found: list["Log"]) -> None:
+    rows = (
+        [
+            *(log.path.name, number, one.frames, *one.hp, None if one.ahdtg is None else f"{one.ahdtg:.6f}"),
+            *(one.finished, "time" if log.in_time_mode else "hp", *(one.frames_with_keys or (None, None))),
+            str(log.path.parent),
+        ]
+        for log in found
+        for number, one in enumerate(log.rounds, 1)
+    )
+    print_csv([dict(zip(COLUMNS, row, strict=True)) for row in rows], COLUMNS)
+
+
+def _print_rounds(found: list["Log"]) -> None:
+    for log in filter(lambda log: log.rounds, found):
+        say(f"{log.path} ({'time' if log.in_time_mode else 'HP'} mode)")
+        rows = []
+        for number, one in enumerate(log.rounds, 1):
+            p1_hp, p2_hp = one.hp
+            result = "draw" if p1_hp == p2_hp else "P1 wins" if p1_hp > p2_hp else "P2 wins"
+            gap = "–" if one.ahdtg is None else f"{one.ahdtg:.2f}"
+            rows.append([number, one.frames, p1_hp, p2_hp, gap, result if one.finished else "UNFINISHED"])
+        print_table(["Round", "Frames", "P1 HP", "P2 HP", "AHDTG", "Result"], rows)
+
+
+def _remarks(found: "Findings") -> Iterator[str]:
+    for log in found.logs:
+        if not log.rounds:
+            yield f"{log.path} was cut off before its first frame."
+        for side in range(2):
+            if idle := ", ".join(map(str, log.idle_rounds(side))):
+                yield f"{log.path}: P{side + 1} pressed no key in round {idle}, like a dummy or an AI that has crashed."
+        if healed := ", ".join(str(number) for number, one in enumerate(log.rounds, 1) if one.heals):
+            yield f"{log.path}: HP rises within round {healed}. The game was modified, or the file is damaged."
+    if others := found.passed_over:
+        more = f" and {len(others) - 3} more" * (len(others) > 3)
+        yield f"Passed over, since they are not logs: {', '.join(path.name for path in others[:3])}{more}."
+
+
+def _score(found: list["Log"], table: Path, options: "Options", skill_from: str | None, out: Path) -> None:
+    from analysis.csv_files import write_csv
+    from analysis.errors import TableError
+    from analysis.formatting import counted
+    from experiment.fightingice.logs.scores import score_games
+
+    try:
+        scores = score_games(found, table, options, skill_from)
+    except TableError as error:
+        raise InputError(str(error)) from None
+    out.parent.mkdir(parents=True, exist_ok=True)
+    write_csv(scores.table, out)
+    for remark in scores.remarks:
+        say(remark)
+    people = counted(scores.table["participant"].nunique(), "participant")
+    say(f"Scored {counted(len(scores.table), 'game')} of {people}. For the report:")
+    average = " --average" * scores.has_repeats
+    say(f"  sparlab analyze {as_argument(out)} --out {as_argument(out.with_name(f'{out.stem}-report'))}{average}")

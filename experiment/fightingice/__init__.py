@@ -1,0 +1,1 @@
+"""FightingICE's logs, and the socket protocol of its Python AIs."""

@@ -1,0 +1,184 @@
+"""From logs, and a table that says whose they are, to a table for `sparlab analyze`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+from statistics import fmean
+
+import pandas as pd
+
+from analysis.errors import TableError
+from analysis.formatting import counted
+from analysis.outside.files import read_sheet
+from analysis.outside.numbers import NumberReader
+from analysis.outside.options import Options
+from analysis.outside.people import identify
+from analysis.outside.sheet import Row, Sheet, choices, folded, key_of, quoted, text_of
+from experiment.fight.names import P1, P2
+from experiment.fightingice.logs.files import game_and_kind
+from experiment.fightingice.logs.rounds import Log
+
+SIDES = {"p1": P1, "1": P1, "p2": P2, "2": P2}
+PERSON_AS_P2 = re.compile(r"[a-z]+mode_(?!keyboard_).*_keyboard_[\d.-]+", re.IGNORECASE)
+LABELS = ("order", "skill_group")
+
+
+@dataclass(frozen=True)
+class _Game:
+    row: Row
+    participant: str
+    condition: str
+    log: Log
+    side: int
+
+    @property
+    def leads(self) -> list[int]:
+        return [one.hp[self.side] - one.hp[1 - self.side] for one in self.log.rounds if one.finished]
+
+    @property
+    def ahdtg(self) -> float | None:
+        gaps = [one.ahdtg for one in self.log.rounds if one.finished and one.ahdtg is not None]
+        return fmean(gaps) if gaps else None
+
+
+@dataclass(frozen=True)
+class Scores:
+    table: pd.DataFrame  # a row for each game
+    has_repeats: bool  # of a participant and condition
+    remarks: list[str]
+
+
+def score_games(logs: list[Log], path: Path, options: Options, skill_from: str | None = None) -> Scores:
+    """Only finished rounds count. Games against `skill_from` give each participant's skill, and are no condition."""
+    sheet = read_sheet(path, options)
+    columns = _Columns.of(sheet, options)
+    listed = list(_games(sheet, columns, logs))
+    games = [one for one in listed if one.leads]
+    if len({one.log.in_time_mode for one in games}) > 1:
+        rows = [next(one.row.number for one in games if one.log.in_time_mode == mode) for mode in (False, True)]
+        raise TableError(
+            f"{sheet.name}: row {rows[0]} is a game in HP mode and row {rows[1]} one in time mode, and their scores "
+            f"cannot be compared. Make a table for each mode."
+        )
+    if skill_from and key_of(skill_from) not in {key_of(one.condition) for one in games}:
+        met = [one.condition for one in games]
+        raise TableError(f"--skill-from: no finished round is against {quoted(skill_from)}. {choices(skill_from, met)}")
+    skill_leads, compared = defaultdict[str, list[int]](list), []
+    for game in games:
+        if skill_from and key_of(game.condition) == key_of(skill_from):
+            skill_leads[game.participant] += game.leads
+        else:
+            compared.append(game)
+    if not compared:
+        raise TableError(f"{sheet.name} has no game of a condition with a finished round. Add the rows of such games.")
+
+    scores: dict[str, list[object]] = {
+        "participant": [one.participant for one in compared],
+        "condition": [one.condition for one in compared],
+        "skill": [fmean(leads) if (leads := skill_leads[one.participant]) else None for one in compared],
+        "ahdtg": [one.ahdtg for one in compared],
+        "hp_difference": [fmean(one.leads) for one in compared],
+    }
+    scores = {name: values for name, values in scores.items() if any(one is not None for one in values)}
+    scores |= _carried_over(sheet, columns, [one.row for one in compared], set(scores), options)
+    cells = {(one.participant, key_of(one.condition)) for one in compared}
+    table = pd.DataFrame(scores).assign(file=[one.log.path.name for one in compared])
+    return Scores(table, len(cells) < len(compared), list(_remarks(listed, logs)))
+
+
+@dataclass(frozen=True)
+class _Columns:
+    file: int
+    participant: int
+    condition: int
+    side: int | None
+
+    @classmethod
+    def of(cls, sheet: Sheet, options: Options) -> "_Columns":
+        file, condition = sheet.find(None, "file", "file_name", "filename"), sheet.find(None, "condition", "opponent")
+        if file is None or condition is None:
+            name = "file" if file is None else "condition"
+            raise TableError(f"{sheet.name} has no column {name!r}. It needs 'file', 'participant' and 'condition'.")
+        return cls(file, sheet.only(sheet.keys.index(key_of(options.participant))), condition, sheet.find(None, "side"))
+
+
+def _games(sheet: Sheet, columns: _Columns, logs: list[Log]) -> Iterator[_Game]:
+    by_game = defaultdict(list)
+    for log in logs:
+        by_game[folded(_name_of(log))].append(log)
+    first_rows: dict[Path, Row] = {}
+    for participant, row in zip(identify(sheet, columns.participant), sheet.rows, strict=True):
+        log = _log_in(sheet, row, columns.file, by_game)
+        if (earlier := first_rows.setdefault(_place_of(log), row)) is not row:
+            raise sheet.mistake(row, columns.file, f"row {earlier.number} has this game too. List each game once.")
+        if not key_of(row.cells[columns.condition]):
+            raise sheet.mistake(row, columns.condition, "it is empty. Fill it in, or delete the row.")
+        side = P2 if PERSON_AS_P2.fullmatch(_name_of(log)) else P1
+        if columns.side is not None and (word := key_of(row.cells[columns.side])):
+            if word not in SIDES:
+                raise sheet.mistake(row, columns.side, f"{quoted(word)} is no side. Write P1 or P2.")
+            side = SIDES[word]
+        yield _Game(row, participant, text_of(row.cells[columns.condition]), log, side)
+
+
+def _name_of(log: Log) -> str:
+    return game_and_kind(log.path.name)[0]
+
+
+def _place_of(log: Log) -> Path:
+    """The same for all files of one game, though FightingICE puts them in two folders."""
+    return Path(*(part for part in log.path.absolute().parent.parts if part not in ("replay", "point")), _name_of(log))
+
+
+def _log_in(sheet: Sheet, row: Row, column: int, by_game: dict[str, list[Log]]) -> Log:
+    """Of the game that the cell names, the file that tells most. Folders in the cell only tell namesakes apart."""
+    typed = PurePosixPath(folded(row.cells[column]).replace("\\", "/"))
+    if not (found := by_game.get(game_and_kind(typed.name)[0])):
+        cure = "Check the name, and give its folder to 'sparlab logs' too."
+        raise sheet.mistake(row, column, f"none of the logs is called {text_of(row.cells[column])[:200]!r}. {cure}")
+    places = set(map(_place_of, found))
+    if len(places) > 1:
+        folders = tuple(part for part in typed.parent.parts if part not in ("replay", "point"))
+        places = {one for one in places if tuple(map(folded, one.parts))[-1 - len(folders) : -1] == folders}
+    if len(places) != 1:
+        where = " and ".join(sorted({str(one.path.parent) for one in found})[:2])
+        raise sheet.mistake(row, column, f"there are logs of this name in {where}. Put the folder before the name.")
+    its_files = (one for one in found if _place_of(one) in places)
+    return max(its_files, key=lambda log: (sum(one.finished for one in log.rounds), log.has_frames))
+
+
+def _carried_over(
+    sheet: Sheet, columns: _Columns, rows: list[Row], taken: set[str], options: Options
+) -> dict[str, list[object]]:
+    """The table's other columns. Numbers are respelt, or the file would have two decimal marks."""
+    others = [column for column, key in enumerate(sheet.keys) if key and column not in vars(columns).values()]
+    # Codes for missing values are left for `sparlab analyze` to ask about.
+    numbers = NumberReader(sheet, others, replace(options, missing=["NA"]))
+    carried: dict[str, list[object]] = {}
+    for column in map(sheet.only, others):
+        name = sheet.header[column]
+        if sheet.keys[column] in taken:
+            raise TableError(
+                f"{sheet.name} has a column {quoted(name)}, which comes from the logs. Rename or delete it."
+            )
+        carried[name] = [text_of(row.cells[column]) for row in rows]
+        if sheet.keys[column] not in LABELS:
+            with suppress(TableError):
+                values = numbers.read_all([(row, column) for row in rows])
+                carried[name] = [int(value) if value.is_integer() else value for value in values]
+    return carried
+
+
+def _remarks(games: list[_Game], logs: list[Log]) -> Iterator[str]:
+    usual = max(len(one.leads) for one in games)
+    for game in games:
+        whose = f"Row {game.row.number} ({game.participant}, {game.condition})"
+        if not game.leads:
+            yield f"{whose} has no finished round, and is left out."
+        elif len(game.leads) < usual:
+            yield f"{whose} is scored on {counted(len(game.leads), 'finished round')}; other games have {usual}."
+    if unlisted := set(map(_place_of, logs)) - {_place_of(one.log) for one in games}:
+        yield f"Not in the table, and left out: {counted(len(unlisted), 'game')}, such as {min(unlisted).name}."
