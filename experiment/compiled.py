@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
-from numba import njit
+from llvmlite import ir
+from numba import float64, njit
+from numba.extending import intrinsic
 
 # A view of one element of a structured array. Its fields are declared with `record`.
 Record: TypeAlias = Any
@@ -49,3 +51,16 @@ def kernel(function: Function) -> Function:
     # the search would go on using the old ones. It names cache files after __qualname__.
     function.__qualname__ += f"_{_SOURCE_DIGEST}"
     return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def _call_compiled(_: Any, address: Any, argument: Any) -> Any:
+    def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        function_type = ir.FunctionType(ir.DoubleType(), [values[1].type])
+        return builder.call(builder.inttoptr(values[0], function_type.as_pointer()), [values[1]])
+
+    return float64(address, argument), generate
+
+
+# In a kernel, call the `cfunc` at an address, from a record to a float.
+# Passed as a function, each new one would make Numba compile that kernel again.
+call_compiled = intrinsic(_call_compiled)

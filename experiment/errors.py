@@ -8,6 +8,10 @@ class InputError(Exception):
     """Bad input. The message names cause and cure, and is shown without a traceback."""
 
 
+class OpponentFailure(InputError):
+    """A researcher's opponent has raised, stalled or crashed. Its round cannot go on."""
+
+
 def closest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that the word is probably a misspelling of."""
     by_folded = {choice.casefold(): choice for choice in choices}

@@ -1,6 +1,7 @@
 """What the opponents of every game have in common: parameters that a protocol or a command sets by name."""
 
-from typing import ClassVar
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -10,3 +11,15 @@ class Settings(BaseModel):
 
     # For a report's Method section, after the name and "was".
     description: ClassVar[str]
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return self.model_dump()
+
+    @property
+    def parameter_model(self) -> type[BaseModel]:
+        return type(self)
+
+    def with_values(self, values: Mapping[str, object]) -> Self:
+        """Of all its parameters. Raises pydantic's ValidationError."""
+        return self.model_validate(values)

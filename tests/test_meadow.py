@@ -26,7 +26,8 @@ from experiment.study.folder import open_study
 
 def staged(window, controller="FSM", seed=1, **numbers):
     game = new_game(FieldRules(**numbers))
-    live = game.rounds_against(game.rules.opponents[controller])(RoundPlan(1, seed))
+    with game.rounds_against(game.rules.opponents[controller]) as start_round:
+        live = start_round(RoundPlan(1, seed))
     return live, look_of(window, game)
 
 

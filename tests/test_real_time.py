@@ -62,7 +62,8 @@ def test_the_game_never_races_after_a_stall(stall):
 def play(window, happenings):
     """Play 30 frames against idle. `happenings` are called once the frame of their number, or a notice, has shown."""
     clock, game = Clock(), new_game(FightRules().under_load(seconds=0.5))
-    bout = Bout(game.rounds_against(BUILT_IN["idle"])(RoundPlan(1, 0)), Billing(1, 3))
+    with game.rounds_against(BUILT_IN["idle"]) as start_round:
+        bout = Bout(start_round(RoundPlan(1, 0)), Billing(1, 3))
     screens, window.pacer = [], clock.pacer()
     window.name_screen = screens.append
 

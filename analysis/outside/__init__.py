@@ -74,10 +74,10 @@ def read_table(path: Path, options: Options) -> tuple[Plan, StudyData]:
 
 
 def _without_interrupted_rounds(sheet: Sheet) -> Sheet:
-    """An export's table of rounds has them, and they never count."""
+    """An export's table of rounds has them, and failed ones. They never count."""
     if (column := sheet.find(None, "status")) is None or "attempt" not in sheet.keys:
         return sheet
-    return replace(sheet, rows=[row for row in sheet.rows if row.cells[column] != "interrupted"])
+    return replace(sheet, rows=[row for row in sheet.rows if row.cells[column] not in ("interrupted", "failed")])
 
 
 def _find_layout(sheet: Sheet, people: list[str], used: set[int], order_column: int | None, options: Options) -> Layout:

@@ -15,6 +15,7 @@ from experiment.cli import (
     pilots,
     protocols,
     replays,
+    server,
     sessions,
     stations,
     studies,
@@ -36,7 +37,7 @@ PANELS: dict[str, list[Callable[..., None]]] = {
     "In the lab": [sessions.run, people.status, studies.allocate, stations.sync, stations.settle],
     "Participants": [people.note, people.exclude, people.withdraw, people.reinstate],
     "Results": [studies.report, studies.export, tables.analyze, replays.replay],
-    "From FightingICE": [logs.logs],
+    "From FightingICE": [logs.logs, server.serve],
 }
 for panel, commands in PANELS.items():
     for command in commands:

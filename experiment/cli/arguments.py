@@ -7,17 +7,21 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from experiment.cli.output import prepare_game, say
+from experiment.cli.output import as_argument, prepare_game, say
 from experiment.errors import InputError
 
 if TYPE_CHECKING:
+    from experiment.games.fight import Fight
     from experiment.pilot.workers import Workers
+    from experiment.settings import Settings
+    from experiment.study.design import Design
     from experiment.study.folder import Study
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The study folder.")]
 TypedId = Annotated[str, typer.Argument(metavar="ID", help="The participant.")]
 OptionalId = Annotated[str | None, typer.Argument(metavar="[ID]", help="The participant.")]
 CharacterFolder = Annotated[Path | None, typer.Option(metavar="FOLDER", help="A FightingICE character folder.")]
+StudyFolder = Annotated[Path | None, typer.Option(metavar="DIR", help="Use this study's rules and opponents.")]
 WorkerCount = Annotated[
     int | None, typer.Option(metavar="N", min=1, max=1024, help="Processes to use, if not one for each core.")
 ]
@@ -43,6 +47,30 @@ def open_workers(count: int | None, scheduler: str | None) -> "AbstractContextMa
     from experiment.pilot.cluster import Cluster
 
     return Cluster(scheduler)
+
+
+def opponents_of(design: "Design") -> dict[str, "Settings"]:
+    return {name: design.protocol.opponent(name) for name in design.protocol.opponent_names}
+
+
+def fight_of(study: Path | None) -> tuple["Fight", dict[str, "Settings"]]:
+    """The fighting game and its opponents: a study's, or else the usual ones."""
+    from experiment.games.fight import Fight
+    from experiment.protocol.games import FightRules
+
+    if study is None:
+        return Fight(FightRules(), None), dict(FightRules().opponents)
+    from experiment.study.design import Design
+
+    design = Design.from_folder(study)
+    if not isinstance(design.game, Fight):
+        raise InputError(f"That study is not of the fighting game. Use: sparlab field --study {as_argument(study)}")
+    return design.game, opponents_of(design)
+
+
+def code_folders(study: Path | None) -> list[Path]:
+    """Where an opponent's file that is named in a command may be."""
+    return [Path(), study] if study else [Path()]
 
 
 def open_marked(folder: Path) -> "Study":

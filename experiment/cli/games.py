@@ -1,28 +1,30 @@
 """The command to try a game outside a study."""
 
 import secrets
-from collections import ChainMap
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from experiment.cli.arguments import CharacterFolder
+from experiment.cli.arguments import CharacterFolder, StudyFolder, code_folders, opponents_of
 from experiment.cli.output import prepare_game, print_table
 from experiment.errors import InputError
 
 if TYPE_CHECKING:
-    from experiment.protocol.games import GameRules
+    from experiment.games import Game
     from experiment.settings import Settings
 
 OPPONENT_HELP = (
-    "A name such as MctsAi, or with parameters: BEAI:playouts=2000,scale=20. FSM and FuSM are on the monster field."
+    "A name such as MctsAi; with parameters, BEAI:playouts=2000,scale=20; or your own, mine.py:gentle. "
+    "FSM and FuSM are on the monster field."
 )
 
 
 def play(
     opponent: Annotated[str, typer.Argument(help=OPPONENT_HELP)] = "BEAI",
     character: CharacterFolder = None,
+    study: StudyFolder = None,
     fullscreen: Annotated[bool, typer.Option("--fullscreen", help="Fill the screen.")] = False,
     sound: bool = True,
 ) -> None:
@@ -37,19 +39,23 @@ def play(
     from experiment.screen.window import Window
     from experiment.session.bout import Billing, Bout
     from experiment.session.participant import Left
+    from experiment.session.trials import load_own_opponents
 
-    rules, settings = _rules_for(opponent)
+    game, settings = _game_for(opponent, study)
+    rules = game.rules
     if character and "character" not in dict(rules):
         raise InputError(f"--character is for the fighting game, and {opponent} is not. Leave it out.")
-    game = new_game(rules, load_character(character) if character else None)
+    game = new_game(rules, load_character(character)) if character else game
     Window.require_display()
     prepare_game()
+    load_own_opponents(game, [settings])
     results: list[Results] = []
     with (
         Window(Lettering(), Texts(), Display(fullscreen=fullscreen, sound=sound), Controls()) as window,
         suppress(Left),
+        game.rounds_against(settings) as start_round,
     ):
-        person, start_round = Person(window, game), game.rounds_against(settings)
+        person = Person(window, game)
         introduction = f"You play {rules.rounds} rounds against {opponent}. Esc pauses, and lets you leave."
         person.read("How to play", introduction, show_controls=True)
         for number in range(1, rules.rounds + 1):
@@ -61,12 +67,19 @@ def play(
         print_table(["Round", "Your HP", f"HP of {opponent}"], rows)
 
 
-def _rules_for(opponent: str) -> tuple["GameRules", "Settings"]:
-    """Of the game that has this opponent. The field goes at the pace of the bundled study."""
+def _game_for(opponent: str, study: Path | None) -> tuple["Game", "Settings"]:
+    """Without a study, the game that has this opponent. The field then goes at the pace of the bundled study."""
+    from experiment.field import MonsterSettings
+    from experiment.games import new_game
     from experiment.opponents import parse_opponent
     from experiment.protocol import bundled_protocol_text, parse_protocol
     from experiment.protocol.games import FightRules
+    from experiment.study.design import Design
 
-    games = [FightRules(), parse_protocol(bundled_protocol_text("kim2015")).game]
-    settings = parse_opponent(opponent, ChainMap(*(dict(rules.opponents) for rules in games)))
-    return next(rules for rules in games if type(settings) in map(type, rules.opponents.values())), settings
+    if study:
+        design = Design.from_folder(study)
+        folders = code_folders(study) if isinstance(design.protocol.game, FightRules) else []
+        return design.game, parse_opponent(opponent, opponents_of(design), folders)
+    fight, field = FightRules(), parse_protocol(bundled_protocol_text("kim2015")).game
+    settings = parse_opponent(opponent, {**field.opponents, **fight.opponents}, code_folders(None))
+    return new_game(field if isinstance(settings, MonsterSettings) else fight), settings

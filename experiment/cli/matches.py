@@ -1,14 +1,21 @@
 """The command that lets computer players fight: two of them, a round robin or a sweep."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from experiment.cli.arguments import CharacterFolder, Scheduler, WorkerCount, open_workers
-from experiment.cli.output import as_argument, print_csv, progress_bar, say
+from experiment.cli.arguments import (
+    CharacterFolder,
+    Scheduler,
+    StudyFolder,
+    WorkerCount,
+    code_folders,
+    fight_of,
+    open_workers,
+)
+from experiment.cli.output import print_csv, progress_bar, say
 from experiment.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,7 +24,10 @@ if TYPE_CHECKING:
     from experiment.pilot.result_files import ResultFiles
     from experiment.settings import Settings
 
-PLAYERS_HELP = "Names such as MctsAi; with parameters, BEAI:playouts=2000,scale=20; or a sweep, BEAI:scale=10,30,90"
+PLAYERS_HELP = (
+    "Names such as MctsAi; with parameters, BEAI:playouts=2000,scale=20; a sweep, BEAI:scale=10,30,90; "
+    "or your own, mine.py:gentle"
+)
 
 
 def match(
@@ -28,7 +38,7 @@ def match(
     ] = None,
     rounds: Annotated[int, typer.Option(min=1, help="For each pair.")] = 30,
     seed: int = 1,
-    study: Annotated[Path | None, typer.Option(metavar="DIR", help="Use this study's rules and opponents.")] = None,
+    study: StudyFolder = None,
     character: CharacterFolder = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print a row of CSV for each round.")] = False,
     out: Annotated[Path | None, typer.Option(help="A folder for the table, the rounds and a figure.")] = None,
@@ -44,7 +54,9 @@ def match(
     known, terms = _rules(study, character, rounds, seed)
     if monsters := [text for text in players if text in CONTROLLERS and text not in known]:
         raise InputError(f"{monsters[0]} controls monsters, and does not fight matches. Use 'sparlab field'.")
-    named, rivals = ([parse_variants(text, known) for text in texts] for texts in (players, against or []))
+    named, rivals = (
+        [parse_variants(text, known, code_folders(study)) for text in texts] for texts in (players, against or [])
+    )
     lineup = line_up(named, rivals, rounds)
     files = None
     if out:
@@ -89,22 +101,12 @@ def _show_and_save(
 
 
 def _rules(study: Path | None, character: Path | None, rounds: int, seed: int) -> tuple[dict[str, "Settings"], "Terms"]:
-    from experiment.fight import Setup, builtin_character, load_character
-    from experiment.opponents import BUILT_IN
+    from experiment.fight import load_character
+    from experiment.games import RoundPlan
+    from experiment.games.fight import Fight
     from experiment.pilot.match import Terms
 
-    known, terms = BUILT_IN, Terms(Setup(builtin_character(), builtin_character()), rounds, seed)
-    if study:
-        from experiment.games import RoundPlan
-        from experiment.games.fight import Fight
-        from experiment.study.design import Design
-
-        design = Design.from_folder(study)
-        if not isinstance(design.game, Fight):
-            raise InputError(f"That study is not of the fighting game. Use: sparlab field --study {as_argument(study)}")
-        known = {name: design.protocol.opponent(name) for name in design.protocol.opponent_names}
-        terms = Terms(design.game.setup(RoundPlan(1, seed)), rounds, seed, design.protocol.game.rounds)
+    game, known = fight_of(study)
     if character:
-        loaded = load_character(character)
-        terms = replace(terms, setup=replace(terms.setup, p1=loaded, p2=loaded))
-    return known, terms
+        game = Fight(game.rules, load_character(character))
+    return known, Terms(game.setup(RoundPlan(1, seed)), rounds, seed, game.rules.rounds)

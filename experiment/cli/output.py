@@ -3,6 +3,7 @@
 import csv
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 import typer
@@ -69,6 +70,7 @@ def progress_bar() -> Progress:
     return Progress(*columns, console=_console(stderr=True), redirect_stdout=False)
 
 
+@cache
 def prepare_game() -> None:
     from experiment.opponents import compile_kernels
 

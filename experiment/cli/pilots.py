@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from experiment.cli.arguments import Folder, Scheduler, WorkerCount, open_workers
-from experiment.cli.output import progress_bar, say
+from experiment.cli.output import prepare_game, progress_bar, say
 from experiment.errors import InputError
 
 if TYPE_CHECKING:
@@ -58,8 +58,12 @@ def _pilot(
 ) -> None:
     from experiment.pilot.pilot_folder import open_pilot
     from experiment.pilot.simulation import run_pilot, sessions_to_do
+    from experiment.session.trials import load_own_opponents
     from experiment.study.reporting import report_study
 
+    if design.protocol.own_opponents and not scheduler:
+        prepare_game()
+        load_own_opponents(design.game, map(design.protocol.opponent, design.protocol.opponents_met))
     study = open_pilot(design, out, pilot, source)
     say(f"SIMULATED DATA: a pilot with n = {pilot.participants}, in {out}. If it is cut short, run it again to go on.")
     with open_workers(workers, scheduler) as pool, progress_bar() as progress:

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from experiment.cli.arguments import Folder, open_marked
-from experiment.cli.output import as_argument, print_table, say
+from experiment.cli.output import as_argument, prepare_game, print_table, say
 from experiment.cli.sessions import open_window, screen_checks
-from experiment.errors import InputError
+from experiment.errors import InputError, OpponentFailure
 
 if TYPE_CHECKING:
+    from experiment.study.design import Design
     from experiment.study.folder import Study
 
 UNFIT = 1
@@ -35,7 +36,7 @@ def check(
     station: Annotated[bool, typer.Option("--station", help="Also try this PC's keys, sound, speed and disk.")] = False,
     texts: Annotated[bool, typer.Option("--texts", help="Print the words that 'texts:' can replace.")] = False,
 ) -> None:
-    """Look for mistakes in the protocol, its character and its font, and for edits that break with stored data."""
+    """Look for mistakes in the protocol and what it names, and briefly play the study's own opponents."""
     from experiment.protocol.shown import conditions_named, shown_texts
     from experiment.screen.lettering import lettering_for
     from experiment.study.amendments import require_acknowledged
@@ -48,6 +49,8 @@ def check(
         lines = (f"  {name}: {json.dumps(words, ensure_ascii=False)}" for name, words in protocol.texts)
         say("\n".join(["texts:", *lines]))
         return
+    # First, since whoever mends an opponent wants to try it before they acknowledge the change.
+    _try_own_opponents(study.design)
     require_acknowledged(study)
     say(f"{folder / PROTOCOL_FILE} has no mistakes. Sessions: {', '.join(one.name for one in protocol.sessions)}.")
     fonts = lettering_for(protocol, folder).families_for("".join(text for _, text in shown_texts(protocol)))
@@ -56,6 +59,22 @@ def check(
         say(f"Participants will see the names {', '.join(named)}. Unless that is in the debriefing, it unblinds them.")
     if station:
         _check_station(study)
+
+
+def _try_own_opponents(design: "Design") -> None:
+    from experiment.opponents import OwnSettings
+    from experiment.session.trials import try_out
+
+    failures = []
+    for name in design.protocol.opponents:
+        if isinstance(opponent := design.protocol.opponent(name), OwnSettings):
+            prepare_game()
+            try:
+                say(f"{name} {try_out(design, opponent).in_words}")
+            except OpponentFailure as failure:
+                failures.append(f"{name} cannot play. {failure}")
+    if failures:
+        raise InputError("\n".join(failures))
 
 
 def _check_station(study: "Study") -> None:

@@ -1,5 +1,6 @@
 """The commands that open the participant's window."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,7 +10,7 @@ import typer
 
 from experiment.cli.arguments import Folder, OptionalId
 from experiment.cli.output import as_argument, prepare_game, say
-from experiment.errors import InputError
+from experiment.errors import InputError, OpponentFailure
 
 if TYPE_CHECKING:
     from experiment.protocol.loading import Check
@@ -74,7 +75,7 @@ def run(
     person = Enrolled(unused_id(study, typed_id)) if enrolling else find_participant(study, typed_id or "")
     reason = None if early is None else checked_remark(early, "reason")
     appointment = next_appointment(study, person, session, early_reason=reason)
-    if not appointment.resumed:
+    if not appointment.resumed or appointment.changed_code:
         require_acknowledged(study)
     if not paper_consent and not _signed_any_paper(appointment):
         decline(study, person)
@@ -83,12 +84,21 @@ def run(
         return
 
     Window.require_display()
+    _load_opponents(appointment.design, [appointment.number])
     with claim(study, person):
         if not enrolling:
             # Until the claim, another process could have moved them on.
             person = find_participant(study, person.participant)
             appointment = next_appointment(study, person, appointment.number, early_reason=reason)
-        ending = _attend(study, replace(appointment, signed_on_paper=paper_consent), enrolling=enrolling)
+        try:
+            ending = _attend(study, replace(appointment, signed_on_paper=paper_consent), enrolling=enrolling)
+        except OpponentFailure as failure:
+            _back_up(study)
+            raise InputError(
+                f"{failure}\nThe round is marked as failed, and does not count. All before it is saved.\n"
+                f"To play it again and go on: sparlab run {as_argument(folder)} {person.participant}\n"
+                f"If you mend the code first, acknowledge that with 'sparlab amend' and --reason."
+            ) from None
     who, name = person.participant, appointment.session.name
     if ending is Ending.DECLINED:
         wipe_station(study)
@@ -97,6 +107,15 @@ def run(
     left = f"{who} left during {name}. Rounds and confirmed answers are saved."
     say(f"{who} has finished {name}." if ending is Ending.FINISHED else left)
     _back_up(study)
+
+
+def _load_opponents(design: "Design", session_numbers: Iterable[int]) -> None:
+    from experiment.session.trials import load_own_opponents
+
+    protocol = design.protocol
+    names = {name for number in session_numbers for name in protocol.opponents_in(protocol.sessions[number - 1])}
+    prepare_game()
+    load_own_opponents(design.game, map(protocol.opponent, sorted(names)))
 
 
 def _signed_any_paper(appointment: "Appointment") -> bool:
@@ -119,6 +138,8 @@ def _attend(study: "Study", appointment: "Appointment", *, enrolling: bool) -> "
             enrol(study, [appointment.person])
             say(f"Enrolled {who}. Note this ID: later sessions need it.")
         say(f"{who}: {'resuming' if appointment.resumed else 'starting'} {appointment.session.name}.")
+        if appointment.changed_code:
+            say(f"It goes on with the amended {', '.join(appointment.changed_code)}; the report will say so.")
         say(f"If it is cut short, go on with: sparlab run {as_argument(study.folder)} {who}")
         try:
             return run_session(study.database, with_order(study, appointment), Person(window, design.game))
@@ -148,8 +169,9 @@ def rehearse(
     design = Design.from_folder(folder, screen_checks(folder))
     if session is not None:
         require_session(design, session)
+    numbers = [session] if session else range(1, len(design.protocol.sessions) + 1)
+    _load_opponents(design, numbers)
     with open_window(design, folder) as window:
         window.badge = design.protocol.texts.rehearsal
-        numbers = [session] if session else range(1, len(design.protocol.sessions) + 1)
         rehearsal.rehearse(design, numbers, Person(window, design.game))
     say("The rehearsal is over. Nothing has been stored.")

@@ -2,6 +2,7 @@
 
 from experiment.fight.character import Character, builtin_character, load_character, parse_character
 from experiment.fight.names import P1, P2, Action, AttackType, State
+from experiment.fight.player import Player
 from experiment.fight.replay import replay_keys
 from experiment.fight.round import Round, Setup
 from experiment.keys import Key
@@ -13,6 +14,7 @@ __all__ = [
     "AttackType",
     "Character",
     "Key",
+    "Player",
     "Round",
     "Setup",
     "State",

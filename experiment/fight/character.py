@@ -4,8 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from experiment.errors import InputError
 from experiment.fight.names import Action, AttackType, State
 from experiment.fight.state import BOX, CHARACTER, MAX_PROJECTILES_PER_FIGHTER, MOVE
 
+BUILT_IN_NAME = "Kai"
 SETTINGS_FILE = "gSetting.txt"
 MOTIONS_FILE = "Motion.csv"
 MAX_FILE_BYTES = 1_000_000
@@ -32,6 +34,14 @@ class Character:
     numbers: Record  # a CHARACTER
     settings_text: str
     motions_text: str
+    name: str  # of its folder
+
+    @cached_property
+    def sprite_height(self) -> int:
+        """0 if the file has none, since it does not affect play."""
+        with suppress(InputError):
+            return _data_lines(self.settings_text, Path(), least_numbers=2)[0].read(1, "height", _whole_number)
+        return 0
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -65,7 +75,12 @@ def load_character(folder: str | PathLike[str]) -> Character:
 
 @cache
 def builtin_character() -> Character:
-    return load_character(Path(__file__).with_name("kai"))
+    return replace(load_character(Path(__file__).with_name("kai")), name=BUILT_IN_NAME)
+
+
+def character_folders(parent: Path) -> list[Path]:
+    """Those directly within it, as in FightingICE's data/characters."""
+    return sorted({path.parent for path in parent.glob("*/*") if path.name.lower() == MOTIONS_FILE.lower()})
 
 
 def parse_character(settings_text: str, motions_text: str, *, folder: Path = Path()) -> Character:
@@ -74,7 +89,7 @@ def parse_character(settings_text: str, motions_text: str, *, folder: Path = Pat
     for action, line in zip(Action, _action_lines(motions_text, folder / MOTIONS_FILE), strict=True):
         _fill_move(numbers.moves[action], action, line)
     _check_projectile_count(numbers.moves, folder / MOTIONS_FILE)
-    return Character(numbers, settings_text, motions_text)
+    return Character(numbers, settings_text, motions_text, folder.resolve().name)
 
 
 def _read(folder: Path, name: str) -> str:

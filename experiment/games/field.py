@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from statistics import fmean
 from typing import cast
@@ -10,7 +11,7 @@ from experiment.field import Crossing, MonsterSettings
 from experiment.field.ground import PIXEL
 from experiment.field.walker import Walker
 from experiment.games.field_account import ACCOUNT, frame_columns
-from experiment.games.interface import Frame, Game, LiveRound, Results, RoundPlan
+from experiment.games.interface import Frame, Game, LiveRound, Results, RoundPlan, StartRound
 from experiment.keys import FRAMES_PER_SECOND
 from experiment.opponents import SimulatedPlayerSettings
 from experiment.protocol.games import FieldRules
@@ -68,9 +69,9 @@ class Field(Game):
     rules: FieldRules
 
     def rounds_against(
-        self, opponent: Settings, earlier: Sequence[list[Frame]] = ()
-    ) -> Callable[[RoundPlan], LiveRound]:
-        return partial(FieldRound, self.rules, opponent)
+        self, opponent: Settings, earlier: Sequence[tuple[RoundPlan, list[Frame]]] = ()
+    ) -> AbstractContextManager[StartRound]:
+        return nullcontext(partial(FieldRound, self.rules, opponent))
 
     def replay(self, opponent: Settings, plan: RoundPlan, frames: list[Frame]) -> LiveRound:
         return FieldRound(self.rules, opponent, plan)

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import repeat
 from statistics import fmean
 
-from experiment.fight import P1, P2, Character, Round, Setup, builtin_character
+from experiment.errors import OpponentFailure
+from experiment.fight import P1, P2, Character, Player, Round, Setup, builtin_character
 from experiment.games.fight_account import ACCOUNT, FRAME_COLUMNS
-from experiment.games.interface import Frame, Game, LiveRound, Results, RoundPlan
-from experiment.opponents import Player, SimulatedPlayerSettings, new_player
+from experiment.games.interface import Frame, Game, LiveRound, Results, RoundPlan, StartRound
+from experiment.opponents import SimulatedPlayerSettings, new_player
 from experiment.protocol.games import GameRules
 from experiment.settings import Settings
 from experiment.store.frames import OPPONENT_KEYS, PARTICIPANT_KEYS
@@ -74,17 +76,20 @@ class Fight(Game):
         energy = plan.practice.energy if plan.practice else 0
         return Setup(self.character, self.character, self.rules.max_hp, plan.frame_limit(self.rules), energy)
 
+    @contextmanager
     def rounds_against(
-        self, opponent: Settings, earlier: Sequence[list[Frame]] = ()
-    ) -> Callable[[RoundPlan], LiveRound]:
-        player = new_player(opponent, P2)
-        # Let it learn again what it had learnt.
-        for number, frames in enumerate(earlier, 1):
-            shown = Round(self.setup(RoundPlan(number, seed=0)))
-            player.start_round(shown, seed=0)
-            for frame in frames:
-                shown.advance(frame[PARTICIPANT_KEYS], frame[OPPONENT_KEYS])
-        return lambda plan: FightRound(self.setup(plan), player, plan.seed)
+        self, opponent: Settings, earlier: Sequence[tuple[RoundPlan, list[Frame]]] = ()
+    ) -> Iterator[StartRound]:
+        with new_player(opponent, P2) as player:
+            # Let it learn again what it had learnt. If it fails, it says so again in the round to come.
+            with suppress(OpponentFailure):
+                for plan, frames in earlier:
+                    shown = Round(self.setup(plan))
+                    player.start_round(shown, plan.seed)
+                    for frame in frames:
+                        player.keys()
+                        shown.advance(frame[PARTICIPANT_KEYS], frame[OPPONENT_KEYS])
+            yield lambda plan: FightRound(self.setup(plan), player, plan.seed)
 
     def replay(self, opponent: Settings, plan: RoundPlan, frames: list[Frame]) -> LiveRound:
         return FightRound(self.setup(plan), _AsStored(frames), plan.seed)

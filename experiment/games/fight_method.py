@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from analysis.formatting import counted, listing
 from experiment.keys import FRAMES_PER_SECOND
+from experiment.opponents import OwnSettings
 from experiment.protocol.games import GameRules
 from experiment.settings import Settings
 
@@ -42,7 +43,8 @@ def describe(rules: GameRules, opponents: Mapping[str, Settings], devices: str) 
     )
     described: dict[str, list[str]] = {}
     for name, settings in opponents.items():
-        values = settings.model_dump(exclude_none=True)
+        own = settings.arguments if isinstance(settings, OwnSettings) else {}
+        values = {key: value for key, value in settings.parameters.items() if value is not None and key not in own}
         if "milliseconds" in values:
             del values["playouts"]
         listed = [_parameter(key, value) for key, value in values.items() if value != ()]
@@ -50,6 +52,7 @@ def describe(rules: GameRules, opponents: Mapping[str, Settings], devices: str) 
         described[name] = listed
         if like:
             listed = [f"the settings of {like}", *(one for one in listed if one not in described[like])]
+        listed = [*listed, *(f"{key} = {value}" for key, value in own.items())]
         yield f"{name} was {settings.description}{f', with {listing(listed)}' if listed else ''}."
 
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from math import inf
 from typing import Any, ClassVar
@@ -35,7 +36,10 @@ class RoundPlan:
 
 
 class LiveRound(ABC):
-    """A round in play. The same plan, opponent's moves and keys must give the same round."""
+    """A round in play. The same plan, opponent's moves and keys must give the same round.
+
+    `think` and `advance` may raise OpponentFailure, though not before a frame has been played.
+    """
 
     frames_played = 0
     over = False
@@ -59,6 +63,9 @@ class LiveRound(ABC):
         """A simulated participant's hands. Each call gives their keys for the next frame."""
 
 
+StartRound = Callable[[RoundPlan], LiveRound]
+
+
 class Game(ABC):
     account: ClassVar[Account]
     # Whether a participant meets each condition with the same seeds, and so with the same layouts.
@@ -70,9 +77,9 @@ class Game(ABC):
 
     @abstractmethod
     def rounds_against(
-        self, opponent: Settings, earlier: Sequence[list[Frame]] = ()
-    ) -> Callable[[RoundPlan], LiveRound]:
-        """What starts each round of one game. If that game is resumed, `earlier` has the rounds that count."""
+        self, opponent: Settings, earlier: Sequence[tuple[RoundPlan, list[Frame]]] = ()
+    ) -> AbstractContextManager[StartRound]:
+        """For the length of one game. If that game is resumed, `earlier` has the rounds that count."""
 
     @abstractmethod
     def replay(self, opponent: Settings, plan: RoundPlan, frames: list[Frame]) -> LiveRound:

@@ -1,14 +1,14 @@
-"""Computer players: one search with several evaluations, and scripted ones."""
+"""Computer players: one search with several evaluations, scripted ones, and researchers' own."""
 
 from experiment.opponents.naming import parse_opponent, with_parameters
-from experiment.opponents.player import Player
+from experiment.opponents.own.settings import OwnSettings
 from experiment.opponents.roster import compile_kernels, new_player
 from experiment.opponents.settings import BUILT_IN, SIMULATED_PLAYERS, SimulatedPlayerSettings
 
 __all__ = [
     "BUILT_IN",
     "SIMULATED_PLAYERS",
-    "Player",
+    "OwnSettings",
     "SimulatedPlayerSettings",
     "compile_kernels",
     "new_player",

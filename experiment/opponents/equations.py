@@ -13,6 +13,7 @@ class Evaluation(IntEnum):
     BELIEVABLE = 3
     LEAD = 4
     GAP_CLOSED = 5
+    OWN = 6  # a researcher's function, which the search calls itself
 
 
 @inlined

@@ -1,14 +1,17 @@
 """From an opponent's name and parameters to its settings."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from experiment.errors import InputError, suggest
+from experiment.opponents.own.settings import REFERENCE, own_opponent
+from experiment.opponents.own.sources import Shelf
 from experiment.opponents.settings import BUILT_IN
 from experiment.settings import Settings
 
@@ -31,30 +34,31 @@ class Variant:
 
 def with_parameters(base: Settings, parameters: Mapping[str, object]) -> Settings:
     """The same kind of opponent with some parameters changed. Raises pydantic's ValidationError."""
-    kept = base.model_dump()
+    kept = base.parameters
     groups = {
         key: kept[key] | one
         for key, one in parameters.items()
         if isinstance(kept.get(key), dict) and isinstance(one, dict)
     }
-    return base.model_validate({**kept, **parameters, **groups})
+    return base.with_values({**kept, **parameters, **groups})
 
 
-def parse_opponent(text: str, known: Mapping[str, Settings] = BUILT_IN) -> Settings:
-    """Read `BEAI` or `BEAI:playouts=2000,scale=20`. The values of a list are joined with `+`."""
-    first, *others = parse_variants(text, known)
+def parse_opponent(text: str, known: Mapping[str, Settings] = BUILT_IN, folders: Sequence[Path] = ()) -> Settings:
+    """Read `BEAI` or `BEAI:playouts=2000,scale=20`. The values of a list are joined with `+`.
+
+    Only with `folders` to look in can it name a file, as in `mine.py:gentle:lead=20`.
+    """
+    first, *others = parse_variants(text, known, folders)
     if others:
         raise InputError(f"{text!r} gives a parameter several values, as only 'sparlab match' can use. Choose one.")
     return first.settings
 
 
-def parse_variants(text: str, known: Mapping[str, Settings] = BUILT_IN) -> list[Variant]:
+def parse_variants(text: str, known: Mapping[str, Settings] = BUILT_IN, folders: Sequence[Path] = ()) -> list[Variant]:
     """Also read `BEAI:scale=10,30,90`. With several such parameters, there is a variant for each combination."""
-    name, _, listed = (part.strip() for part in text.partition(":"))
-    if name not in known:
-        is_fragment = "=" in name or "," in name or name[:1].isdigit()
-        raise InputError(f"There is no opponent named {name!r}. {SYNTAX if is_fragment else suggest(name, known)}")
-    values = _values_by_parameter(name, listed, type(known[name]))
+    name, base, listed = _split(text, known, folders)
+    fields = base.parameter_model.model_fields
+    values = _values_by_parameter(name, listed, [field.alias or key for key, field in fields.items()])
     if (count := math.prod(map(len, values.values()))) > MAX_VARIANTS:
         raise InputError(f"{name} has {count:,} combinations of values, and the limit is {MAX_VARIANTS}. Give fewer.")
     variants = []
@@ -62,32 +66,51 @@ def parse_variants(text: str, known: Mapping[str, Settings] = BUILT_IN) -> list[
         typed = dict(zip(values, combination, strict=True))
         parameters = {key: value.split("+") if "+" in value else value for key, value in typed.items()}
         try:
-            variants.append(Variant(name, typed, with_parameters(known[name], parameters)))
+            variants.append(Variant(name, typed, with_parameters(base, parameters)))
         except ValidationError as error:
             problems = map(_problem, error.errors())
             hint = " A comma starts another value, so write 0.5 or 2000 without one." * (count > 1)
             raise InputError(f"In {text!r}: {' '.join(problems)}{hint}") from None
-    if len(values.get("playouts", [])) > 1 and getattr(variants[0].settings, "milliseconds", None):
+    if len(values.get("playouts", [])) > 1 and variants[0].settings.parameters.get("milliseconds"):
         raise InputError(f"In {text!r}: 'milliseconds' replaces 'playouts', so all would play alike. Use one of them.")
     return variants
 
 
+def _split(text: str, known: Mapping[str, Settings], folders: Sequence[Path]) -> tuple[str, Settings, str]:
+    """The opponent as it was typed, its settings, and the parameters that follow."""
+    name, _, listed = (part.strip() for part in text.partition(":"))
+    if name in known:
+        return name, known[name], listed
+    if folders and (found := REFERENCE.fullmatch(text.strip())):
+        paths = [folder / found["file"] for folder in folders]
+        path = next((one for one in paths if one.is_file()), paths[0])
+        return (
+            found["opponent"],
+            own_opponent(Shelf(path.absolute().parent), path.name, found["name"]),
+            found["rest"] or "",
+        )
+    is_fragment = "=" in name or "," in name or name[:1].isdigit()
+    raise InputError(f"There is no opponent named {name!r}. {SYNTAX if is_fragment else suggest(name, known)}")
+
+
 def _problem(found: Mapping[str, Any]) -> str:
+    if found["type"] == "missing":
+        return f"{found['loc'][0]} has no default. Give it a value."
     subject = f"{found['loc'][0]} is {found['input']!r}. " if found["loc"] else ""
     return f"{subject}{found['msg'].removeprefix('Value error, ')}."
 
 
-def _values_by_parameter(name: str, listed: str, kind: type[Settings]) -> dict[str, list[str]]:
+def _values_by_parameter(name: str, listed: str, names: list[str]) -> dict[str, list[str]]:
     values: dict[str, list[str]] = {}
     for part in filter(None, map(str.strip, listed.split(","))):
         key, equals, value = (word.strip() for word in part.partition("="))
-        if equals and key not in kind.model_fields:
-            raise InputError(f"{name} has no parameter {key!r}. {suggest(key, kind.model_fields)}")
+        if equals and key not in names:
+            raise InputError(f"{name} has no parameter {key!r}. {suggest(key, names)}")
         if equals and key in values:
             raise InputError(f"{name} has {key} twice. Give it once; for a sweep, list its values with commas.")
         if equals:
             values[key] = [value]
-        elif values and key not in kind.model_fields:
+        elif values and key not in names:
             next(reversed(values.values())).append(part)
         else:
             raise InputError(f"{part!r} after {name} has no value. Write it as name=value.")

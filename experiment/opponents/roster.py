@@ -1,7 +1,10 @@
 """From an opponent's settings to a player."""
 
-from experiment.fight import P1, P2, Round, Setup, builtin_character
-from experiment.opponents.player import Player, RandomPlayer
+from experiment.fight import P1, P2, Player, Round, Setup, builtin_character
+from experiment.opponents.own.definitions import Kind
+from experiment.opponents.own.hosted import HostedPlayer
+from experiment.opponents.own.settings import OwnSettings
+from experiment.opponents.random_keys import RandomPlayer
 from experiment.opponents.searcher import Searcher
 from experiment.opponents.settings import (
     BUILT_IN,
@@ -14,8 +17,14 @@ from experiment.settings import Settings
 
 
 def new_player(settings: Settings, side: int) -> Player:
-    """A player for one game."""
+    """A player for one game. One from a researcher's file needs the `with` block, and may raise OpponentFailure."""
     match settings:
+        case OwnSettings() if settings.definition.kind is Kind.PYFTG:
+            from experiment.opponents.own.pyftg_ai import PyftgPlayer  # slow to import
+
+            return PyftgPlayer(side, settings)
+        case OwnSettings():
+            return HostedPlayer(side, settings)
         case SearchSettings():
             return Searcher(side, settings)
         case SimulatedPlayerSettings():

@@ -1,20 +1,21 @@
 """The one Monte-Carlo tree search that all searching opponents share."""
 
 from dataclasses import dataclass
-from math import inf
+from math import inf, isfinite
 from time import perf_counter
 
 import numpy as np
 
-from experiment.compiled import Record, boxed, inlined, kernel, new_record, record
+from experiment.compiled import Record, boxed, call_compiled, inlined, kernel, new_record, record
 from experiment.fight import Action, Setup
 from experiment.fight.names import ACTIONS
 from experiment.fight.state import copy_fight
 from experiment.opponents.chance import STREAM, draw_below
 from experiment.opponents.choices import CHOICES, list_choices
-from experiment.opponents.equations import evaluate
+from experiment.opponents.equations import Evaluation, evaluate
 from experiment.opponents.playout import LOOKAHEAD, play_out
 from experiment.opponents.settings import MAX_PLAYOUTS, SearchSettings
+from experiment.opponents.situation import OUTCOME, describe
 from experiment.opponents.tree import (
     FAMILY,
     MAX_DEPTH,
@@ -43,10 +44,12 @@ SETTINGS = record(
     playout_frames=np.int32,
     playout_actions=np.int32,
     finishes_commands=np.bool_,
+    own_evaluation=np.uintp,  # the address of a compiled function from an OUTCOME to a score
 )
 
 SEARCH = record(
     settings=SETTINGS,
+    outcome=OUTCOME,
     side=np.int64,
     stream=STREAM,
     tree=TREE,
@@ -57,6 +60,13 @@ SEARCH = record(
     path_nodes=(np.int32, MAX_DEPTH),
     lookahead=LOOKAHEAD,
 )
+
+
+class NoScore(Exception):
+    """A researcher's evaluation has raised, or given something that is not a finite number."""
+
+    def __init__(self, outcome: Record) -> None:
+        self.outcome = outcome
 
 
 @dataclass(frozen=True)
@@ -124,7 +134,8 @@ class Search:
         return self._families[: self._search[0].tree.family_count]
 
     def _add(self, playouts: int) -> None:
-        _grow(self._search, self._families, self._position, playouts)
+        if not _grow(self._search, self._families, self._position, playouts):
+            raise NoScore(self._search[0]["outcome"])
         self._playouts += playouts
 
 
@@ -191,8 +202,19 @@ def _fill_plans(search: Record, path_length: int) -> None:
         other.actions[slot] = _spin_roulette(search) if knows_habits else _draw_uniformly(search, 1 - search.side)
 
 
+@inlined
+def _score(search: Record, position: Record) -> float:
+    settings, fight = search.settings, search.lookahead.fight
+    if settings.evaluation != Evaluation.OWN:
+        return evaluate(settings, position, fight, search.side)
+    describe(search.outcome.before, position, search.side, settings.max_hp)
+    describe(search.outcome.after, fight, search.side, settings.max_hp)
+    return float(call_compiled(settings.own_evaluation, search.outcome))
+
+
 @kernel
-def _grow(searches: np.ndarray, families: np.ndarray, positions: np.ndarray, playouts: int) -> None:
+def _grow(searches: np.ndarray, families: np.ndarray, positions: np.ndarray, playouts: int) -> bool:
+    """False if a playout got no score."""
     search, position = searches[0], positions[0]
     settings, fight = search.settings, search.lookahead.fight
     for _ in range(playouts):
@@ -200,9 +222,12 @@ def _grow(searches: np.ndarray, families: np.ndarray, positions: np.ndarray, pla
         _fill_plans(search, path_length)
         copy_fight(position, fight)
         play_out(search.lookahead, settings.playout_frames, settings.finishes_commands)
-        score = evaluate(settings, position, fight, search.side)
+        score = _score(search, position)
+        if not isfinite(score):
+            return False
         for depth in range(path_length):
             family = families[search.path_families[depth]]
             add_score(family, search.path_nodes[depth], score)
             if settings.normalises:
                 refresh_extremes(search.tree, families, family, depth)
+    return True

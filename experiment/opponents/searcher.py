@@ -3,13 +3,13 @@
 from collections import deque
 
 from experiment.compiled import boxed
-from experiment.fight import Round
+from experiment.fight import Player, Round
+from experiment.fight.player import SNAPSHOT_DELAY_FRAMES
 from experiment.opponents.keystrokes import keys_for
-from experiment.opponents.player import Player
 from experiment.opponents.playout import roll_forward
 from experiment.opponents.search import Search
 from experiment.opponents.settings import SearchSettings
-from experiment.opponents.view import SNAPSHOT_DELAY_FRAMES, DelayedView, Habits, distance
+from experiment.opponents.view import DelayedView, Habits, distance
 from experiment.seeds import derive_seed
 
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from random import Random
 
 from experiment.compiled import Record
-from experiment.fight import Action, AttackType, Round, State
+from experiment.fight import Action, AttackType, Player, Round, State
 from experiment.keys import Key
 from experiment.opponents.keystrokes import direction_keys, keys_for
-from experiment.opponents.player import Player
 from experiment.opponents.settings import SimulatedPlayerSettings
 from experiment.opponents.view import DelayedView, Habits
 

@@ -8,8 +8,6 @@ from experiment.fight.rules import play_frame
 from experiment.fight.state import centre
 from experiment.opponents.choices import AIR_CHOICES, GROUND_CHOICES
 
-SNAPSHOT_DELAY_FRAMES = 14
-
 # Standing, falling and reeling happen to a fighter: they are not something that the player does.
 DELIBERATE = np.isin(np.arange(len(Action)), [*GROUND_CHOICES, *AIR_CHOICES, Action.CROUCH])
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from experiment.fight import P1, P2, Round, Setup
-from experiment.opponents import Player, new_player
+from experiment.fight import P1, P2, Player, Round, Setup
+from experiment.opponents import new_player
 from experiment.pilot.workers import Workers
 from experiment.seeds import derive_seed
 from experiment.settings import Settings
@@ -34,9 +34,9 @@ def play_matches(pairs: Sequence[tuple[Settings, Settings]], terms: Terms, worke
 
 def _play_game(p1: Settings, p2: Settings, terms: Terms, first: int) -> list[Row]:
     """As in a study, what the players learn lasts for one game."""
-    players = (new_player(p1, P1), new_player(p2, P2))
     indices = range(first, min(first + terms.rounds_in_a_game, terms.rounds))
-    return [_play_round(players, terms, index) for index in indices]
+    with new_player(p1, P1) as left, new_player(p2, P2) as right:
+        return [_play_round((left, right), terms, index) for index in indices]
 
 
 def _play_round(players: tuple[Player, Player], terms: Terms, index: int) -> Row:

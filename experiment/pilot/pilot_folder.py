@@ -1,15 +1,18 @@
 """A pilot's own study folder."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 
 from ruamel.yaml import YAML
 from sqlalchemy import select
 
 from experiment.errors import InputError
+from experiment.opponents.own import sources
 from experiment.pilot.population import Member, population
 from experiment.store import Database, Identity, Pilot, new_key, schema
 from experiment.study.design import PROTOCOL_FILE, Design
+from experiment.study.differences import differences
 from experiment.study.enrolment import enrol
 from experiment.study.folder import (
     DATABASE_FILE,
@@ -28,8 +31,9 @@ CHARACTER_FOLDER = "character"
 def open_pilot(design: Design, folder: Path, pilot: Pilot, source: Path | None = None) -> Study:
     """Make the pilot's folder, or take up the same pilot where it stopped. `source` is the study that is piloted."""
     text, has_character = _with_own_character_folder(design), design.protocol.game.character_folder is not None
+    code = design.protocol.opponent_sources
     if not (folder / DATABASE_FILE).exists():
-        require_room(folder, [PROTOCOL_FILE, REPORT_FOLDER, *[CHARACTER_FOLDER] * has_character])
+        require_room(folder, [PROTOCOL_FILE, REPORT_FOLDER, *[CHARACTER_FOLDER] * has_character, *code])
     # The protocol is written last: without a database, a pilot's folder would pass for a real study.
     is_set_up = (folder / PROTOCOL_FILE).exists()
     database = (
@@ -40,9 +44,9 @@ def open_pilot(design: Design, folder: Path, pilot: Pilot, source: Path | None =
             f"{folder} is a study of people, and simulated data never mixes with theirs. Choose another --out."
         )
     earlier = Design.from_folder(folder) if is_set_up else None
-    same_design = not earlier or (earlier.protocol_text == text and earlier.has_character(design.game.character))
+    same_design = not earlier or (earlier.protocol_text == text and not differences(earlier, design))
     if stored != pilot or not same_design:
-        held = stored.options if same_design else "another protocol"
+        held = stored.options if same_design else "another protocol, character or opponent"
         raise InputError(
             f"{folder} holds a pilot made with {held}, and nothing is overwritten. "
             f"Choose another --out, or delete that folder."
@@ -50,9 +54,11 @@ def open_pilot(design: Design, folder: Path, pilot: Pilot, source: Path | None =
     if not is_set_up:
         if has_character and design.game.character:
             design.game.character.save(folder / CHARACTER_FOLDER)
+        sources.save(code, folder)
         write_whole(folder / PROTOCOL_FILE, text)
 
-    study = open_study(folder)
+    # Own opponents run in the folder that they came from, where their data files are.
+    study = replace(open_study(folder), design=replace(design, protocol_text=text))
     known = {person.enrolment for person in roll_of(study)}
     known |= {row.enrolment for row in database.rows(select(schema.erasures))}
     enrol(study, [one.person for one in members_of(study) if one.person.enrolment not in known])

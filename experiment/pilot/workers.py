@@ -1,17 +1,15 @@
 """Spreading tasks over this PC's cores. Results come in the order of the tasks, so nothing depends on who ran them."""
 
 import os
-import threading
 import typing
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
 from typing import TypeVar
 
-import psutil
 from joblib import Parallel, cpu_count, delayed
 
 from experiment.errors import InputError
+from experiment.processes import end_with
 
 # joblib runs ahead of whoever takes the results, and they wait in memory.
 TASKS_AHEAD_A_WORKER = 32
@@ -33,7 +31,7 @@ class Cores:
         ahead = TASKS_AHEAD_A_WORKER * count
         try:
             with Parallel(
-                count, return_as="generator", batch_size=1, initializer=_end_with, initargs=(os.getpid(),)
+                count, return_as="generator", batch_size=1, initializer=end_with, initargs=(os.getpid(),)
             ) as parallel:
                 for start in range(0, len(tasks), ahead):
                     yield from parallel(delayed(task)() for task in tasks[start : start + ahead])
@@ -41,14 +39,3 @@ class Cores:
             raise InputError(
                 "A worker process was killed, perhaps for want of memory. Run the command again with fewer --workers."
             ) from None
-
-
-def _end_with(parent_id: int) -> None:
-    """Left alone, the workers of a killed command would idle for minutes."""
-
-    def watch() -> None:
-        with suppress(psutil.NoSuchProcess):
-            psutil.Process(parent_id).wait()
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

@@ -6,11 +6,7 @@ The protocol may be a salvaged one. A check that needs an unreadable value is sk
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from pydantic import ValidationError
-
-from experiment.errors import suggest
-from experiment.protocol.games import DEFAULT_RULES
-from experiment.protocol.mistakes import Mistake, Place, in_list, mistakes_of_model, repeated, unknown
+from experiment.protocol.mistakes import Mistake, Place, in_list, repeated, unknown
 from experiment.protocol.model import (
     ALLOCATED,
     ConsentStep,
@@ -21,6 +17,7 @@ from experiment.protocol.model import (
     QuestionnaireStep,
     Session,
 )
+from experiment.protocol.opponents import other_game
 from experiment.protocol.parts import Unreadable
 from experiment.protocol.questionnaires import OWN_KEYS, Factor, Item, Questionnaire
 from experiment.protocol.texts import PLACEHOLDER, Texts
@@ -34,38 +31,11 @@ def as_far_as_readable(*checks: Iterable[Mistake]) -> Iterator[Mistake]:
 
 def find_mistakes(protocol: Protocol) -> Iterator[Mistake]:
     checks = (
-        *(_check_opponents, _check_questionnaires, _check_item_ids, _check_factor_names, _check_pilot_numbers),
+        *(_check_questionnaires, _check_item_ids, _check_factor_names, _check_pilot_numbers),
         *(_check_sessions, _check_conditions, _check_skill_groups, _check_measures, _check_skill_session),
         *(_check_bands, _check_texts),
     )
     return as_far_as_readable(*(check(protocol) for check in checks))
-
-
-def _check_opponents(protocol: Protocol) -> Iterator[Mistake]:
-    yield from repeated(((("opponents", name), name) for name in protocol.opponents), taken=[ALLOCATED])
-    built_in = protocol.game.opponents
-    for name, parameters in protocol.opponents.items():
-        place = ("opponents", name)
-        base = str((parameters or {}).get("base", name))
-        if base not in built_in:
-            example = next((one for one in protocol.conditions if one in built_in), "idle")
-            cure = f"{suggest(base, built_in)} A variant under a name of your own needs a line like 'base: {example}'."
-            yield Mistake(place, f"There is no built-in opponent named {base!r}. {_other_game(base) or cure}")
-        elif name in built_in and base != name:
-            yield Mistake(place, f"{name} is built in, so it cannot be based on {base}. Choose another name.")
-        else:
-            # A mistake in the base is told there, and not again for each variant.
-            for one in (base, name):
-                try:
-                    protocol.opponent(one)
-                except ValidationError as error:
-                    yield from mistakes_of_model(error, type(built_in[base]), within=("opponents", one))
-                    break
-
-
-def _other_game(opponent: str) -> str:
-    games = (name for name, rules in DEFAULT_RULES.items() if opponent in rules.opponents)
-    return next((f"It belongs to another game: for that, put 'name: {name}' under 'game'." for name in games), "")
 
 
 def _check_questionnaires(protocol: Protocol) -> Iterator[Mistake]:
@@ -192,9 +162,9 @@ def _factors_asked_after(protocol: Protocol, steps: Iterable[GamesStep]) -> list
 
 
 def _check_conditions(protocol: Protocol) -> Iterator[Mistake]:
-    strays = [name for name in protocol.conditions if name not in protocol.opponent_names and _other_game(name)]
+    strays = [name for name in protocol.conditions if name not in protocol.opponent_names and other_game(name)]
     if strays:
-        yield Mistake(("conditions",), f"This game has no opponent named {strays[0]!r}. {_other_game(strays[0])}")
+        yield Mistake(("conditions",), f"This game has no opponent named {strays[0]!r}. {other_game(strays[0])}")
     else:
         yield from in_list(("conditions",), "opponent", protocol.conditions, protocol.opponent_names)
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib import resources
 from itertools import islice
 from pathlib import Path
@@ -15,10 +15,12 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.scalarstring import FoldedScalarString
 
 from experiment.errors import InputError, suggest
+from experiment.opponents.own.sources import Shelf
 from experiment.protocol.checks import as_far_as_readable, find_mistakes
 from experiment.protocol.look_alikes import breaking_the_syntax
 from experiment.protocol.mistakes import MAX_MISTAKES_SHOWN, Mistake, list_mistakes, mistakes_of_model
 from experiment.protocol.model import Protocol
+from experiment.protocol.opponents import read_opponents
 from experiment.protocol.parts import SALVAGING
 from experiment.protocol.texts import IDEOGRAPHS
 
@@ -49,7 +51,10 @@ def read_protocol_text(path: Path) -> str:
         raise InputError(f"{path} is not Unicode text. Save it again with the encoding set to UTF-8.") from None
 
 
-def parse_protocol(text: str, source: str | Path = "protocol.yaml", more_checks: Iterable[Check] = ()) -> Protocol:
+def parse_protocol(
+    text: str, source: str | Path = "protocol.yaml", more_checks: Iterable[Check] = (), shelf: Shelf | None = None
+) -> Protocol:
+    """`shelf` has the files of its own opponents."""
     document = _parse_yaml(text, source)
     settings, mistakes = _unfold(document), list[Mistake]()
     try:
@@ -57,7 +62,8 @@ def parse_protocol(text: str, source: str | Path = "protocol.yaml", more_checks:
     except ValidationError as error:
         mistakes += mistakes_of_model(error, Protocol)
         protocol = Protocol.model_validate(settings, context=SALVAGING)
-    mistakes += as_far_as_readable(*(check(protocol) for check in (find_mistakes, *more_checks)))
+    checks: list[Check] = [partial(read_opponents, shelf=shelf or Shelf()), find_mistakes, *more_checks]
+    mistakes += as_far_as_readable(*(check(protocol) for check in checks))
     if mistakes:
         raise InputError(f"{source} has {list_mistakes(mistakes, document, text)}")
     return protocol

@@ -1,15 +1,16 @@
 """The sections of protocol.yaml."""
 
 import hashlib
+from collections.abc import Mapping
 from datetime import date
 from itertools import takewhile
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Discriminator, Field, Tag, ValidationInfo, field_validator
+from pydantic import BeforeValidator, Discriminator, Field, PrivateAttr, Tag, ValidationInfo, field_validator
 
 from experiment.errors import closest
 from experiment.fight.names import MAX_ENERGY
-from experiment.opponents import with_parameters
+from experiment.opponents import OwnSettings, with_parameters
 from experiment.opponents.settings import ANY_CASE
 from experiment.protocol.controls import Controls
 from experiment.protocol.games import AnyRules, FightRules
@@ -153,6 +154,8 @@ class Protocol(Section):
     analysis: Analysis
     pilot: PilotAnswers = PilotAnswers()
     texts: Texts = Texts()
+    # By each `base` that names a file. `parse_protocol` reads them.
+    _own_opponents: dict[str, OwnSettings] = PrivateAttr(default_factory=dict)
 
     @field_validator(
         "game", "display", "controls", "opponents", "questionnaires", "allocation", "pilot", "texts", mode="before"
@@ -165,7 +168,18 @@ class Protocol(Section):
         """A variant starts from its base as this protocol sets it, so the two differ only in what the variant says."""
         parameters = dict(self.opponents.get(name) or {})
         base, built_in = parameters.pop("base", name), self.game.opponents
-        return with_parameters(built_in[name] if name in built_in else self.opponent(base), parameters)
+        return with_parameters(built_in.get(name) or self._own_opponents.get(base) or self.opponent(base), parameters)
+
+    def adopt(self, base: str, opponent: OwnSettings) -> None:
+        self._own_opponents[base] = opponent
+
+    @property
+    def own_opponents(self) -> Mapping[str, OwnSettings]:
+        return self._own_opponents
+
+    @property
+    def opponent_sources(self) -> dict[str, str]:
+        return {file: text for one in self._own_opponents.values() for file, text in one.sources.items()}
 
     @property
     def opponent_names(self) -> list[str]:
@@ -186,10 +200,12 @@ class Protocol(Section):
 
     @property
     def opponents_met(self) -> list[str]:
-        steps = [step for session in self.sessions for step in session.steps]
-        in_games = [name for step in steps if isinstance(step, GamesStep) for name in step.against]
-        in_practice = [step.against for step in steps if isinstance(step, PracticeStep)]
-        return sorted({*self.conditions, *in_games, *in_practice} - {ALLOCATED})
+        return sorted({*self.conditions, *(name for one in self.sessions for name in self.opponents_in(one))})
+
+    def opponents_in(self, session: Session) -> list[str]:
+        in_games = [name for step in session.games_steps for name in step.against]
+        in_practice = [step.against for step in session.steps if isinstance(step, PracticeStep)]
+        return sorted({*self.conditions * session.needs_allocation, *in_games, *in_practice} - {ALLOCATED})
 
     def is_game_measure(self, name: str) -> bool:
         return name in self.game.measures or any(name in asked.factors for asked in self.questionnaires.values())

@@ -59,11 +59,11 @@ class TimedBout(Bout):
 
 def timed_round(window: Window, scratch: Study, person: Enrolled, opponent: Settings, seconds: float) -> TimedBout:
     game, listed = _under_load(scratch.design, seconds), ListedGame("timed", None, 1, 1)
-    with Writer(scratch.database) as writer:
+    with Writer(scratch.database) as writer, game.rounds_against(opponent) as start_round:
         recorder = SessionRecorder(writer, next_appointment(scratch, person)).round_recorder(
             Entry(1, listed, listed), 1, 1, 1
         )
-        bout = TimedBout(game.rounds_against(opponent)(PLAN), Saving(writer, recorder.save))
+        bout = TimedBout(start_round(PLAN), Saving(writer, recorder.save))
         window.pacer = Pacer(sleep=bout.sleep)
         play_bout(window, bout, look_of(window, game))
     return bout
@@ -74,12 +74,13 @@ def heaviest_opponent(design: Design) -> str:
     game = _under_load(design, WEIGHING_ROUND_SECONDS)
 
     def seconds_a_slow_frame(name: str) -> float:
-        live = game.rounds_against(design.protocol.opponent(name))(PLAN)
-        next_keys, taken = live.stand_in(PLAYER, seed=1), list[float]()
-        while not live.over and sum(taken) < WEIGHING_SECONDS:
-            keys, began = next_keys(), perf_counter()
-            live.advance(keys)
-            taken.append(perf_counter() - began)
+        with game.rounds_against(design.protocol.opponent(name)) as start_round:
+            live = start_round(PLAN)
+            next_keys, taken = live.stand_in(PLAYER, seed=1), list[float]()
+            while not live.over and sum(taken) < WEIGHING_SECONDS:
+                keys, began = next_keys(), perf_counter()
+                live.advance(keys)
+                taken.append(perf_counter() - began)
         return float(np.median(sorted(taken)[-SLOWEST_FRAMES:]))
 
     return max(design.protocol.opponents_met, key=seconds_a_slow_frame)

@@ -37,6 +37,7 @@ class Bout:
         self.billing = billing
         self.saving = saving
         self.late_frames = 0
+        self.failure: str | None = None  # of the opponent, which has ended the round
         self._save_at = monotonic() + SAVE_EVERY_SECONDS
 
     def advance(self, keys: int) -> None:

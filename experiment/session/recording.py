@@ -89,7 +89,8 @@ class SessionRecorder:
             if not appointment.resumed:
                 start = {"protocol": appointment.design.store(connection), "started_at": self._opened_at}
                 connection.execute(insert(schema.sessions), self._key | session | start)
-            connection.execute(insert(schema.sittings), self._key | sitting)
+            changed = appointment.design.store(connection) if appointment.changed_code else None
+            connection.execute(insert(schema.sittings), self._key | sitting | {"protocol": changed})
 
         self._writer.submit(change)
 
@@ -112,11 +113,11 @@ class RoundRecorder:
 
     def save(self, bout: Bout) -> None:
         live = bout.live
-        if not (frames := live.frames_from(self._frames_saved)):
+        if not (frames := live.frames_from(self._frames_saved)) and not bout.failure:
             return
         self._frames_saved = live.frames_played
-        status = schema.COMPLETE if live.over else schema.INTERRUPTED
-        state = as_cells(live.results()) | {"status": status, "late_frames": bout.late_frames}
+        status = schema.COMPLETE if live.over else schema.FAILED if bout.failure else schema.INTERRUPTED
+        state = as_cells(live.results()) | {"status": status, "late_frames": bout.late_frames, "failure": bout.failure}
 
         def change(connection: Connection) -> None:
             connection.execute(SAVE_ROUND, self._identity | state)

@@ -4,6 +4,7 @@ from contextlib import nullcontext, suppress
 from enum import Enum, auto
 from random import Random
 
+from experiment.errors import OpponentFailure
 from experiment.games import LiveRound, RoundPlan
 from experiment.keys import FRAMES_PER_SECOND
 from experiment.protocol.model import ConsentStep, InstructionsStep, PracticeStep, QuestionnaireStep
@@ -24,12 +25,21 @@ class Ending(Enum):
 
 
 def run_session(database: Database, appointment: Appointment, participant: Participant) -> Ending:
-    """Take the participant through the steps that they have not finished, saving as they go."""
+    """Take the participant through the steps that they have not finished, saving as they go.
+
+    Raises OpponentFailure, once the round has been marked and all is saved.
+    """
     with Writer(database) as writer:
         try:
             ending = _Runner(appointment, participant, writer).run()
         except Left:
             ending = Ending.LEFT
+        except OpponentFailure:
+            texts = appointment.design.protocol.texts
+            with suppress(Left):
+                participant.wait_for_saving(writer)
+                participant.read(texts.stopped_title, texts.stopped)
+            raise
         with suppress(Left):
             participant.wait_for_saving(writer)
     return ending
@@ -102,27 +112,28 @@ class _Runner:
             return RoundPlan(number, self._seed("opponent", entry.number, number), practice, frames)
 
         texts, rules = self._protocol.texts, self._protocol.game
-        start_round = self._game.rounds_against(self._protocol.opponent(practice.against))
-        if (frames_left := next_round().frame_limit(rules)) >= FRAMES_PER_SECOND:
+        if (frames_left := next_round().frame_limit(rules)) < FRAMES_PER_SECOND:
+            return
+        with self._game.rounds_against(self._protocol.opponent(practice.against)) as start_round:
             duration = minutes_and_seconds(frames_left)
             self._participant.read(texts.practice, fill(texts.practice_ready, duration=duration), show_controls=True)
-        while (plan := next_round()).frame_limit(rules) >= FRAMES_PER_SECOND:
-            self._play_round(entry, plan, start_round(plan))
+            while (plan := next_round()).frame_limit(rules) >= FRAMES_PER_SECOND:
+                self._play_round(entry, plan, start_round(plan))
 
     def _play_game(self, entry: Entry, game: ListedGame) -> None:
         texts, rounds = self._protocol.texts, self._protocol.game.rounds
         finished = self._counted_rounds(entry.number)
-        opponent = self._protocol.opponent(game.opponent)
-        start_round = self._game.rounds_against(opponent, [played.frames for played in finished])
-        if len(finished) < rounds:
-            total = sum(isinstance(other.activity, ListedGame) for other in self._agenda)
-            self._participant.read(
-                fill(texts.game, number=game.number, total=total), texts.game_ready, show_controls=True
-            )
+        if len(finished) >= rounds:
+            return
         place = f"cycle {game.cycle}" if game.is_condition and self._game.pairs_conditions else entry.number
-        for number in range(len(finished) + 1, rounds + 1):
-            plan = RoundPlan(number, self._seed("opponent", place, number))
-            self._play_round(entry, plan, start_round(plan))
+        plans = [RoundPlan(number, self._seed("opponent", place, number)) for number in range(1, rounds + 1)]
+        earlier = [(plan, played.frames) for plan, played in zip(plans, finished, strict=False)]
+        total = sum(isinstance(other.activity, ListedGame) for other in self._agenda)
+        title = fill(texts.game, number=game.number, total=total)
+        with self._game.rounds_against(self._protocol.opponent(game.opponent), earlier) as start_round:
+            self._participant.read(title, texts.game_ready, show_controls=True)
+            for plan in plans[len(finished) :]:
+                self._play_round(entry, plan, start_round(plan))
 
     def _play_round(self, entry: Entry, plan: RoundPlan, live: LiveRound) -> None:
         attempt = 1 + sum(played.round == plan.number for played in self._rounds_of(entry.number))
@@ -133,6 +144,9 @@ class _Runner:
         bout = Bout(live, billing, Saving(self._writer, recorder.save))
         try:
             self._participant.play(bout)
+        except OpponentFailure as failure:
+            bout.failure = str(failure)
+            raise
         finally:
             bout.save()
         self._rounds.append(PlayedRound(entry.number, plan.number, live.over, live.results()))

@@ -33,10 +33,10 @@ def hp_at(database: Database, round_ids: Sequence[int], frames: Sequence[int]) -
         yield from database.rows(query.where(table.round_id.in_(batch)))
 
 
-def rounds_without_keys(database: Database, round_ids: Sequence[int]) -> list[int]:
-    """Those in which the participant pressed nothing."""
+def rounds_without_keys(database: Database, round_ids: Sequence[int], column: str) -> list[int]:
+    """Those in which that column of keys is 0 throughout."""
     table, round_id = schema.frames.c, schema.rounds.c.round_id
-    query = select(round_id).where(~exists().where(table.round_id == round_id, table.participant_keys != 0))
+    query = select(round_id).where(~exists().where(table.round_id == round_id, table[column] != 0))
     return [row.round_id for batch in _batches(round_ids) for row in database.rows(query.where(round_id.in_(batch)))]
 
 

@@ -20,11 +20,12 @@ from sqlalchemy import (
 )
 
 # The newest migration. It is stated here so that opening an up-to-date file does not have to import Alembic.
-REVISION = "0003"
+REVISION = "0004"
 
 COMPLETE = "complete"
 # A round is stored like this from its first frame, so a crash leaves nothing to put right.
 INTERRUPTED = "interrupted"
+FAILED = "failed"  # its opponent raised, stalled or crashed
 
 ORDER_SEPARATOR = ", "  # between the names in allocations.opponents
 
@@ -86,6 +87,7 @@ protocols = Table(
     _required("protocol_text", Text),
     Column("character_settings_text", Text),
     Column("character_motions_text", Text),
+    Column("opponent_sources", Text),  # JSON, from each file's path to its text
 )
 
 # `enrolment` is random. It tells apart people who got one ID on two stations, and names nobody once they are erased.
@@ -127,6 +129,8 @@ sittings = Table(
     _required("sparlab_version", Text),
     _required("platform", Text),
     *_signed(),
+    # Only if it is not the session's: an opponent's code was changed before this sitting.
+    Column("protocol", ForeignKey("protocols.digest")),
 )
 
 # A row is written when a step has been finished.
@@ -181,6 +185,7 @@ rounds = Table(
     Column("opponent_misses", Integer),
     _required("late_frames", Integer),
     Column("details", Text),
+    Column("failure", Text),
     UniqueConstraint(*ROUND_KEY),
 )
 

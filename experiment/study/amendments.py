@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Row, select
 
 from experiment.errors import InputError
 from experiment.fight import load_character
+from experiment.opponents.own import sources
 from experiment.store import Database, new_key, schema
 from experiment.study.design import PROTOCOL_FILE, Design, stored_design
 from experiment.study.differences import differences
@@ -96,6 +97,13 @@ def _holds_character(folder: Path, design: Design) -> bool:
         return False
 
 
+def _holds_source(folder: Path, file: str, text: str) -> bool:
+    try:
+        return sources.Shelf(folder).read(file) == text
+    except InputError:
+        return False
+
+
 def restore(folder: Path) -> list[Path]:
     """Put the agreed design back, and return where the files that it replaces have gone."""
     if not (designs := agreed_designs(Database(folder / DATABASE_FILE))):
@@ -115,6 +123,10 @@ def restore(folder: Path) -> list[Path]:
             raise InputError(f"The character in {folder / named} is not the study's. Copy the right one there.")
         move_aside(folder / named)
         character.save(folder / named)
+    for file, text in agreed.protocol.opponent_sources.items():
+        if not _holds_source(folder, file, text):
+            move_aside(folder / file)
+            sources.save({file: text}, folder)
     move_aside(folder / PROTOCOL_FILE)
     write_whole(folder / PROTOCOL_FILE, agreed.protocol_text)
     return moved

@@ -1,4 +1,4 @@
-"""A protocol together with its game, and the character that it names: all that decides what a participant meets."""
+"""A protocol with its game, and the character and code that it names: all that decides what a participant meets."""
 
 import hashlib
 import json
@@ -13,7 +13,9 @@ from sqlalchemy.dialects.sqlite import insert
 
 from experiment.errors import InputError
 from experiment.fight import Character, load_character, parse_character
+from experiment.fight.character import BUILT_IN_NAME
 from experiment.games import Game, new_game
+from experiment.opponents.own.sources import Shelf
 from experiment.protocol import Protocol, parse_protocol, read_protocol_text
 from experiment.protocol.games import GameRules
 from experiment.protocol.loading import Check
@@ -21,6 +23,7 @@ from experiment.protocol.mistakes import Mistake
 from experiment.store import Database, StoreError, schema
 
 PROTOCOL_FILE = "protocol.yaml"
+STORED = "The protocol stored with the session"
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Design:
     @classmethod
     def from_text(cls, text: str, folder: Path, more_checks: Iterable[Check] = ()) -> Self:
         checks: list[Check] = [partial(_check_character, folder=folder), *more_checks]
-        protocol = parse_protocol(text, folder / PROTOCOL_FILE, checks)
+        protocol = parse_protocol(text, folder / PROTOCOL_FILE, checks, Shelf(folder.absolute()))
         return cls(text, protocol, new_game(protocol.game, _named_character(protocol, folder)))
 
     @classmethod
@@ -48,11 +51,15 @@ class Design:
 
     @classmethod
     def from_row(cls, row: Row[Any]) -> Self:
-        protocol = parse_protocol(row.protocol_text, "The protocol stored with the session")
-        files = (row.character_settings_text, row.character_motions_text)
-        return cls(
-            row.protocol_text, protocol, new_game(protocol.game, parse_character(*files) if all(files) else None)
-        )
+        """Its own opponents cannot play: a database may have come from anywhere."""
+        shelf = Shelf(stored=json.loads(row.opponent_sources or "{}"))
+        protocol = parse_protocol(row.protocol_text, STORED, shelf=shelf)
+        named, files = protocol.game.character_folder, (row.character_settings_text, row.character_motions_text)
+        character = parse_character(*files, folder=Path(named or BUILT_IN_NAME)) if all(files) else None
+        return cls(row.protocol_text, protocol, new_game(protocol.game, character))
+
+    def with_code_from(self, folder: Path) -> Self:
+        return replace(self, protocol=parse_protocol(self.protocol_text, STORED, shelf=Shelf(folder.absolute())))
 
     def store(self, connection: Connection) -> str:
         """Add it to the table `protocols`, unless it is there, and return its digest."""
@@ -62,6 +69,8 @@ class Design:
             "character_settings_text": character and character.settings_text,
             "character_motions_text": character and character.motions_text,
         }
+        if sources := self.protocol.opponent_sources:
+            texts["opponent_sources"] = json.dumps(sources, sort_keys=True, ensure_ascii=False)
         digest = hashlib.sha256(json.dumps(texts).encode("utf-8")).hexdigest()
         connection.execute(insert(schema.protocols).on_conflict_do_nothing(), {"digest": digest, **texts})
         return digest

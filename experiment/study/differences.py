@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from experiment.opponents import OwnSettings
+from experiment.opponents.own.sources import is_same_program
+from experiment.settings import Settings
 from experiment.study.design import Design
 
 MAX_SHOWN_CHARACTERS = 60
@@ -35,13 +38,25 @@ def _settings(design: Design) -> dict[str, str]:
     protocol = design.protocol
     # As they play, so that writing out a default is no change.
     opponents = {name: protocol.opponent(name) for name in protocol.opponents_met}
-    played = {
-        name: {"base": type(one).__name__.removesuffix("Settings"), **one.model_dump()}
-        for name, one in opponents.items()
-    }
+    played = {name: {"base": _base_of(one), **one.parameters} for name, one in opponents.items()}
     settings = protocol.model_dump(exclude=_IMMATERIAL)  # type: ignore[arg-type]
     settings["analysis"]["group_on"] = protocol.grouped_on
     return dict(_flatten(settings | {"opponents": played}, ""))
+
+
+def _base_of(opponent: Settings) -> str:
+    return opponent.reference if isinstance(opponent, OwnSettings) else type(opponent).__name__.removesuffix("Settings")
+
+
+def _sources_in_play(design: Design) -> dict[str, str]:
+    met = map(design.protocol.opponent, design.protocol.opponents_met)
+    return {file: text for one in met if isinstance(one, OwnSettings) for file, text in one.sources.items()}
+
+
+def changed_files(earlier: Design, later: Design) -> list[str]:
+    """Of own opponents. One that is new or gone shows as a change in what names or imports it."""
+    old, new = _sources_in_play(earlier), _sources_in_play(later)
+    return [file for file in old if not is_same_program(old[file], new.get(file, old[file]))]
 
 
 def _excerpts(old: str, new: str) -> Iterator[str]:
@@ -74,4 +89,4 @@ def differences(earlier: Design, later: Design) -> list[str]:
         found += dict.fromkeys(f"{_whole_part(path, shared)}: {verb}" for path in these if path not in those)
     if not earlier.has_character(later.game.character):
         found.append("game.character: its numbers have changed")
-    return found
+    return [*found, *(f"{file}: its code has changed" for file in changed_files(earlier, later))]

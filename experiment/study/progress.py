@@ -1,6 +1,7 @@
 """Where each participant stands, and what their next session starts from."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -14,6 +15,7 @@ from experiment.store import schema
 from experiment.store.details import results_of
 from experiment.store.frames import read_frames
 from experiment.study.design import Design, stored_design
+from experiment.study.differences import changed_files
 from experiment.study.folder import Study
 from experiment.study.roll import Enrolled, read_roll
 
@@ -57,6 +59,7 @@ class Appointment:
     rounds: list[PlayedRound] = field(default_factory=list)
     early_reason: str | None = None
     signed_on_paper: bool = False
+    changed_code: Sequence[str] = ()  # the files of own opponents that have been edited since the session began
 
     @property
     def session(self) -> Session:
@@ -130,8 +133,7 @@ def next_appointment(
     (standing,) = standings(study, participant) or [Standing(person, [], 0, allocated=False)]
     _check_may_go_on(standing.person)
     number = standing.finished_sessions + 1
-    # Steps are stored by number, so an edited protocol must not shift them under a session.
-    design = stored_design(study.database, standing.sessions[-1].protocol) if standing.in_session else study.design
+    design, changed_code = _design_to_resume(study, standing) if standing.in_session else (study.design, [])
     _check_session_is_next(design, participant, number, expected_number)
     order = _order_for_session(study, design, participant, number)
     if (due := _too_early_until(study, standing)) and not early_reason:
@@ -157,7 +159,18 @@ def next_appointment(
             _played_round(study, row) for row in sorted(rows(schema.rounds), key=lambda row: (row.step, row.round))
         ],
         early_reason=early_reason if due else None,
+        changed_code=changed_code,
     )
+
+
+def _design_to_resume(study: Study, standing: Standing) -> tuple[Design, list[str]]:
+    """Steps are stored by number, so an edited protocol must not shift them under a session.
+
+    Code is the folder's, or an opponent that has failed could never be mended.
+    """
+    begun = stored_design(study.database, standing.sessions[-1].protocol)
+    design = begun.with_code_from(study.folder)
+    return design, changed_files(begun, design)
 
 
 def _check_may_go_on(person: Enrolled) -> None:

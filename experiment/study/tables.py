@@ -52,7 +52,11 @@ class Stored:
 
     def departures_from(self, design: Design) -> list[tuple[int, list[str]]]:
         """For each other design that included sessions ran under, earliest first: their number, and the changes."""
-        sessions = Counter(self.included_sessions.sort_values("started_at")["protocol"])
+        resumed = (
+            self.of_included(self.sittings).dropna(subset="protocol").rename(columns={"recorded_at": "started_at"})
+        )
+        versions = pd.concat([self.included_sessions, resumed]).drop_duplicates([*SESSION, "protocol"])
+        sessions = Counter(versions.sort_values("started_at")["protocol"])
         found = ((count, differences(self.designs[digest], design)) for digest, count in sessions.items())
         return [(count, changes) for count, changes in found if changes]
 
@@ -75,7 +79,8 @@ def _as_frame(table: Table, rows: Sequence[Row[Any]]) -> pd.DataFrame:
 
 def read_stored(study: Study) -> Stored:
     tables = [table for name, table in schema.metadata.tables.items() if name in Stored.__annotations__]
-    in_use = select(schema.protocols).where(schema.protocols.c.digest.in_(select(schema.sessions.c.protocol)))
+    digests = select(schema.sessions.c.protocol).union(select(schema.sittings.c.protocol))
+    in_use = select(schema.protocols).where(schema.protocols.c.digest.in_(digests))
     # Only fetching happens in the transaction, because a session cannot save until it ends.
     with study.database.reading() as connection:
         fetched = {table: connection.execute(select(table).order_by(*table.primary_key)).all() for table in tables}

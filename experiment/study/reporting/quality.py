@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analysis.formatting import counted
+from analysis.formatting import counted, listing
 from analysis.inputs import QualityCheck
+from experiment.opponents import OwnSettings
 from experiment.store import schema
 from experiment.store.frames import MAX_LATE_SHARE, rounds_without_keys
 from experiment.study.folder import Study
@@ -19,6 +20,9 @@ def quality_checks(study: Study, stored: Stored) -> Iterator[QualityCheck]:
     yield _late_frames(rounds, simulated=study.simulated)
     yield _interruptions(stored)
     yield _pressing_nothing(study, rounds)
+    if any(design.protocol.own_opponents for design in stored.designs.values()):
+        yield _failures(stored)
+        yield _idle_opponents(study, stored)
     yield _straight_lines(stored.of_included(stored.answers))
 
 
@@ -43,8 +47,34 @@ def _interruptions(stored: Stored) -> QualityCheck:
     return QualityCheck("Interrupted rounds", result, _who(cut))
 
 
+def _failures(stored: Stored) -> QualityCheck:
+    failed = stored.of_included(stored.rounds[stored.rounds["status"] == schema.FAILED])
+    result = f"The opponent raised an error, stalled or crashed in {counted(len(failed), 'attempt')} at a round"
+    result += f"{_against(failed)}. These do not count, and are played again."
+    return QualityCheck("Failed rounds", result, _who(failed), is_serious=True)
+
+
+def _idle_opponents(study: Study, stored: Stored) -> QualityCheck:
+    protocols = [design.protocol for design in stored.designs.values()]
+    own = {name for one in protocols for name in one.opponents if isinstance(one.opponent(name), OwnSettings)}
+    rounds = stored.rounds_of_finished_games[stored.rounds_of_finished_games["opponent"].isin(own)]
+    idle = rounds[_without_keys(study, rounds, "opponent_keys")]
+    result = (
+        f"The study’s own opponents pressed no key in {len(idle):,} of their {counted(len(rounds), 'counted round')}"
+    )
+    return QualityCheck("Idle opponents", f"{result}{_against(idle)}.", _who(idle), is_serious=True)
+
+
+def _against(rounds: pd.DataFrame) -> str:
+    return f" ({listing(sorted(set(rounds['opponent'])))})" if len(rounds) else ""
+
+
+def _without_keys(study: Study, rounds: pd.DataFrame, column: str) -> pd.Series:
+    return rounds["round_id"].isin(rounds_without_keys(study.database, rounds["round_id"].tolist(), column))
+
+
 def _pressing_nothing(study: Study, rounds: pd.DataFrame) -> QualityCheck:
-    idle = rounds["round_id"].isin(rounds_without_keys(study.database, rounds["round_id"].tolist()))
+    idle = _without_keys(study, rounds, "participant_keys")
     games = int(rounds.assign(idle=idle).groupby(GAME)["idle"].all().sum())
     result = f"{int(idle.sum()):,} of {counted(len(rounds), 'counted round')} had no key press."
     result += f" Whole games without one: {games}."

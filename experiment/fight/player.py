@@ -1,0 +1,34 @@
+"""What every computer player does."""
+
+from math import inf
+from typing import Self
+
+from experiment.fight.round import Round
+
+# A computer player is shown the fight as it was this long before the last frame played.
+SNAPSHOT_DELAY_FRAMES = 14
+
+
+class Player:
+    """One side of one game, which lasts for a `with` block. This base class presses nothing: it is `idle`."""
+
+    # Spent on the last call of `keys`.
+    playouts = 0
+    # When the next keys are due in real time, as a reading of `perf_counter`.
+    deadline = inf
+
+    def __init__(self, side: int) -> None:
+        self.side = side
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        """With an error, the game has been given up."""
+
+    def start_round(self, live: Round, seed: int) -> None:
+        """Called before each round's first frame. All the round's chance must come from the seed."""
+
+    def keys(self) -> int:
+        """The key mask for the round's next frame."""
+        return 0

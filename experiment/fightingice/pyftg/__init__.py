@@ -1,0 +1,1 @@
+"""The server's side of the socket protocol that pyftg 2.3 speaks."""

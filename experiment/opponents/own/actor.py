@@ -1,0 +1,59 @@
+"""A researcher's class as a player."""
+
+from collections import deque
+from numbers import Integral
+from typing import Any
+
+from experiment.fight import Action, Key, Player, Round
+from experiment.fight.player import SNAPSHOT_DELAY_FRAMES
+from experiment.opponents.keystrokes import keys_for
+from experiment.opponents.own.launcher import Mistake
+from experiment.opponents.own.moments import Simulator, View, as_action
+from experiment.opponents.view import DelayedView, Habits
+
+ANSWERS = "Return an Action or its name, keys such as Key.DOWN | Key.A, a list of keys with an entry a frame, or None."
+
+
+class Actor(Player):
+    waits_for_control = False
+
+    def __init__(self, side: int, own: Any) -> None:
+        super().__init__(side)
+        self._own = own
+        self._round_number = 0
+
+    def start_round(self, live: Round, seed: int) -> None:
+        self._live, self._round_number = live, self._round_number + 1
+        self._delayed = DelayedView(live, SNAPSHOT_DELAY_FRAMES, Habits(1 - self.side))
+        self._simulator = Simulator(live.setup, self.side)
+        self._pending: deque[int] = deque()
+        # The first call of a kernel loads it, which would hold up a frame.
+        View(self._simulator, live.fight, self._round_number, can_act=False).now.simulate()
+        if hasattr(self._own, "start_round"):
+            self._own.start_round()
+
+    def keys(self) -> int:
+        if not self._pending and self._delayed.has_snapshot:
+            can_act = self._live.has_control[self.side]
+            view = View(self._simulator, self._delayed.snapshot(), self._round_number, can_act=can_act)
+            faces_right = view.own.faces_right
+            self._pending.extend(_keys_of(self._own.act(view), faces_right))
+        return self._pending.popleft() if self._pending else 0
+
+
+def _keys_of(answer: object, faces_right: bool) -> list[int]:
+    if answer is None:
+        return []
+    if isinstance(answer, Action | str):
+        try:
+            return keys_for(as_action(answer), faces_right)
+        except ValueError as error:
+            raise Mistake(f"returned a name that sparlab does not know: {error}") from None
+    masks: list[Any] = answer if isinstance(answer, list) else [answer]
+    if not all(map(_is_key_mask, masks)):
+        raise Mistake(f"returned {answer!r:.100}. {ANSWERS}")
+    return list(map(int, masks))
+
+
+def _is_key_mask(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, Action | bool) and 0 <= int(value) <= sum(Key)

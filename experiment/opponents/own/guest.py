@@ -1,0 +1,106 @@
+"""What the players of researchers' opponents share: a process, limits of time, and one way to fail."""
+
+import os
+from abc import ABC, abstractmethod
+from math import isfinite
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from experiment.errors import OpponentFailure
+from experiment.fight import Player, Round
+from experiment.keys import FRAMES_PER_SECOND
+from experiment.opponents.own import launcher
+from experiment.opponents.own.definitions import Kind
+from experiment.opponents.own.settings import OwnSettings
+from experiment.processes import Child, Ended
+
+# Before a round, an opponent may load, compile or learn.
+PREPARING_SECONDS = 120
+STALL_SECONDS = 2
+# In real time, what it takes beyond this adds up to a stall too: the game would crawl at under half its speed.
+SLOWEST_PACE_SECONDS = 2 / FRAMES_PER_SECOND
+
+
+def start_process(python: str, settings: OwnSettings) -> Child:
+    if settings.folder is None:
+        raise ValueError("Code from a database is never run.")
+    home = (settings.folder / settings.definition.file).parent
+    # A cluster's worker may lack the folder. The seed keeps the order of sets the same in every run.
+    child = Child([python, Path(launcher.__file__)], home if home.is_dir() else None, {"PYTHONHASHSEED": "0"})
+    is_pyftg = settings.definition.kind is Kind.PYFTG
+    child.send((os.getpid(), is_pyftg, str(settings.folder), settings.sources, settings.definition.file))
+    return child
+
+
+class Guest(Player, ABC):
+    """A failure is raised by `keys`, and only once a frame has been played: so there is a round to mark with it."""
+
+    def __init__(self, side: int, settings: OwnSettings, child: Child) -> None:
+        super().__init__(side)
+        self._settings, self._child = settings, child
+        self._failure: OpponentFailure | None = None
+        self._round_number = 0
+
+    def start_round(self, live: Round, seed: int) -> None:
+        self._live, self._seconds_behind = live, 0.0
+        self._round_number += 1
+        try:
+            if not self._failure:
+                self._prepare(live, seed)
+        except OpponentFailure as failure:
+            self._failure = failure
+
+    def keys(self) -> int:
+        self.playouts = 0
+        if not self._live.frames_played:
+            return 0  # nothing can start on frame 0
+        if self._failure:
+            raise self._failure
+        try:
+            began, keys = perf_counter(), self._ask()
+            if isfinite(self.deadline):
+                self._keep_pace(perf_counter() - began)
+        except OpponentFailure as failure:
+            self._failure = failure
+            raise
+        return keys
+
+    @abstractmethod
+    def _prepare(self, live: Round, seed: int) -> None: ...
+
+    @abstractmethod
+    def _ask(self) -> int: ...
+
+    def _keep_pace(self, seconds: float) -> None:
+        self._seconds_behind = max(0.0, self._seconds_behind + seconds - SLOWEST_PACE_SECONDS)
+        if self._seconds_behind > STALL_SECONDS:
+            raise self._failed(
+                f"is too slow to play in real time: its last frame took {1000 * seconds:.0f} ms, and a frame lasts "
+                f"{1000 / FRAMES_PER_SECOND:.0f}. Let it think less in each."
+            )
+
+    def _reply(self, seconds: float) -> list[Any]:
+        try:
+            outcome, *reply = self._child.receive(seconds)
+        except Ended:
+            if self._child.was_too_slow:
+                raise self._stalled(seconds) from None
+            raise self._failed(
+                f"has ended its process, with the exit code {self._child.exit_code}. Look for a crash in a library "
+                f"that it calls, or a want of memory."
+            ) from None
+        if outcome == launcher.FAILED:
+            raise self._failed(reply[0])
+        return list(reply)
+
+    def _stalled(self, seconds: float) -> OpponentFailure:
+        return self._failed(
+            f"has stalled: it gave no answer for {seconds:g} s. Look for an endless loop, and do slow work before the "
+            f"round starts."
+        )
+
+    def _failed(self, what: str) -> OpponentFailure:
+        # It is stored, and a database refuses some characters.
+        legible = "".join(one if one.isprintable() or one.isspace() else ascii(one)[1:-1] for one in what)
+        return OpponentFailure(f"{self._settings.reference} {legible}")

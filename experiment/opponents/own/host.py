@@ -1,0 +1,70 @@
+"""Within an opponent's process: a copy of the round, and the player that sees it through the delay."""
+
+import sys
+from time import perf_counter
+from typing import Any, NoReturn
+
+from experiment.fight import Round, Setup
+from experiment.opponents.own.actor import Actor
+from experiment.opponents.own.definitions import Kind
+from experiment.opponents.own.launcher import FAILED, PLAYED, Channel, Program, seed_chance
+from experiment.opponents.own.scoring import Scorer
+from experiment.opponents.own.settings import OwnSettings
+from experiment.opponents.roster import compile_kernels
+from experiment.processes import end_with
+
+Keys = list[list[int]]  # by frame and side
+
+
+def serve(channel: Channel, parent_id: int, files: list[Any]) -> NoReturn:
+    """Carry out `HostedPlayer`'s orders, each the name of a method of `_Host` and its arguments."""
+    end_with(parent_id)
+    compile_kernels()
+    program = Program(*files)
+    host = _Host(program)
+    while True:
+        order, *arguments = channel.receive()
+        try:
+            channel.send(PLAYED, *getattr(host, order)(*arguments) or ())
+        except BaseException as error:
+            channel.send(FAILED, program.explain(error))
+            sys.exit()
+
+
+class _Host:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._scorers: dict[str, Scorer] = {}
+
+    def first_round(self, settings: OwnSettings, side: int, setup: Setup, seed: int) -> None:
+        name, arguments = settings.definition.name, settings.arguments
+        if settings.definition.kind is Kind.EVALUATION:
+            if (key := repr((name, arguments))) not in self._scorers:
+                seed_chance(0)  # it is kept for other games, so it must not depend on this one
+                self._scorers[key] = Scorer(self._program.load(), name, arguments)
+            self._player: Any = self._scorers[key].searcher(side, settings.search_parameters)
+        else:
+            seed_chance(seed)
+            # Afresh, or what it keeps in its module would pass from one participant's game to another's.
+            self._player = Actor(side, getattr(self._program.load()[0], name)(**arguments))
+        self._start(setup, seed)
+
+    def next_round(self, last_keys: Keys, setup: Setup, seed: int) -> None:
+        self._follow(last_keys)
+        self._start(setup, seed)
+
+    def answer(self, new_keys: Keys, seconds_left: float) -> tuple[int, int, bool]:
+        """Its keys, its playouts, and whether it will do nothing until it has control."""
+        player = self._player
+        player.deadline = perf_counter() + seconds_left
+        self._follow(new_keys)
+        return player.keys(), player.playouts, player.waits_for_control
+
+    def _start(self, setup: Setup, seed: int) -> None:
+        self._live = Round(setup)
+        seed_chance(seed)
+        self._player.start_round(self._live, seed)
+
+    def _follow(self, keys: Keys) -> None:
+        for p1_keys, p2_keys in keys:
+            self._live.advance(p1_keys, p2_keys)

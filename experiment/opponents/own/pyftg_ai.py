@@ -1,0 +1,101 @@
+"""The player for a pyftg AI in a file. sparlab starts the real client, which connects over a port of its own."""
+
+import os
+import shutil
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from pathlib import Path
+
+from experiment.errors import InputError, OpponentFailure
+from experiment.fight import P1, Round
+from experiment.fightingice.pyftg.link import Link, LinkError, Silence
+from experiment.fightingice.pyftg.messages import Greeting
+from experiment.fightingice.pyftg.remote import NO_SOUND, Patience, RemotePlayer
+from experiment.opponents.own.guest import PREPARING_SECONDS, STALL_SECONDS, Guest, start_process
+from experiment.opponents.own.settings import OwnSettings
+
+PYTHON_VARIABLE = "SPARLAB_PYFTG_PYTHON"
+CONNECTING_SECONDS = 10
+# It may be saving what it has learnt.
+CLOSING_SECONDS = 30
+# It is not told who it meets.
+OTHER_PLAYER = "Player"
+
+
+def _python() -> str:
+    if not (named := os.environ.get(PYTHON_VARIABLE)):
+        return sys.executable
+    if not (found := shutil.which(named)):
+        raise InputError(
+            f"{PYTHON_VARIABLE} is {named}, which is no program. Set it to the path of a Python, or unset it."
+        )
+    # Not resolved: that would lead out of a virtual environment.
+    return str(Path(found).absolute())
+
+
+@cache  # once is enough
+def _warn_of_silence(reference: str) -> None:
+    print(f"{reference} says that it is blind, but {NO_SOUND}.", file=sys.stderr, flush=True)
+
+
+class PyftgPlayer(Guest):
+    def __init__(self, side: int, settings: OwnSettings) -> None:
+        super().__init__(side, settings, start_process(_python(), settings))
+        self._resources = ExitStack()
+        self._listener = self._resources.enter_context(socket.create_server(("127.0.0.1", 0)))
+        self._resources.callback(self._child.close)
+        self._remote: RemotePlayer | None = None
+        # It loads its files in the meantime.
+        self._child.send((settings.definition.name, settings.arguments, side == P1, self._listener.getsockname()[1]))
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        with self._resources:
+            if not self._remote or error_type or self._failure:
+                return
+            try:
+                with self._in_words(STALL_SECONDS):
+                    self._remote.__exit__(None)
+                self._link.end()
+                self._reply(CLOSING_SECONDS)
+            except OpponentFailure as failure:
+                print(f"After its game, whose rounds stand, {failure}", file=sys.stderr, flush=True)
+
+    def _prepare(self, live: Round, seed: int) -> None:
+        with self._in_words(PREPARING_SECONDS):
+            self._remote = self._remote or self._connect(live, seed)
+            self._remote.start_round(live, seed)
+
+    def _ask(self) -> int:
+        with self._in_words(STALL_SECONDS):
+            return self._remote.keys() if self._remote else 0
+
+    def _connect(self, live: Round, seed: int) -> RemotePlayer:
+        self._reply(PREPARING_SECONDS)
+        self._child.send(seed)
+        self._reply(PREPARING_SECONDS)
+        self._listener.settimeout(CONNECTING_SECONDS)
+        try:
+            self._link = Link(self._resources.enter_context(self._listener.accept()[0]))
+        except TimeoutError:
+            raise self._failed("did not connect. Let programs on this PC reach each other at 127.0.0.1.") from None
+        self._listener.close()
+        self._link.read_role(CONNECTING_SECONDS)
+        greeting = self._link.read(Greeting, CONNECTING_SECONDS)
+        if greeting.is_blind:
+            _warn_of_silence(self._settings.reference)
+        players = [greeting.player_name if side == self.side else OTHER_PLAYER for side in range(2)]
+        characters = [live.setup.p1.name, live.setup.p2.name]
+        return RemotePlayer(self.side, self._link, characters, players, Patience(STALL_SECONDS, PREPARING_SECONDS))
+
+    @contextmanager
+    def _in_words(self, seconds: float) -> Iterator[None]:
+        try:
+            yield
+        except Silence:
+            raise self._stalled(seconds) from None
+        except LinkError as error:
+            self._reply(CONNECTING_SECONDS)  # which raises what it raised
+            raise self._failed(f"has stopped playing. {error}") from None

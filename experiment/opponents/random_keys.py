@@ -1,0 +1,13 @@
+"""The opponent `random`."""
+
+from random import Random
+
+from experiment.fight import Player, Round
+
+
+class RandomPlayer(Player):
+    def start_round(self, live: Round, seed: int) -> None:
+        self._random = Random(seed)
+
+    def keys(self) -> int:
+        return self._random.getrandbits(7)
