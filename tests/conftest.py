@@ -1,6 +1,8 @@
 import os
 import shutil
 from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 
@@ -78,6 +80,12 @@ def postgres():
     server = Server()
     yield server
     server.close()
+
+
+@pytest.fixture(scope="session")
+def ais():
+    require(find_spec("pyftg"), "the pyftg client is not installed: pip install --no-deps pyftg==2.3")
+    return import_module("pyftg_ais")
 
 
 @dataclass

@@ -39,11 +39,15 @@ LIMITS = {
     "y": (-MAX_PIXELS, MAX_PIXELS),
     "keys": (0, 127),
 }
+# A power cut can leave zeros at the end of a file. So many reach back over energy, x, y and keys.
+FEWEST_LOST_BYTES = 13
 OTHER_LENGTH = "If it was played with -f or --slow, keep its point file beside it; for -f, --round-frames will do too."
 
 
 def read_replay(path: Path, data: bytes, round_frames: int, points: Sequence[LoggedRound] = ()) -> Log:
     """`points` are the rounds of the game's point file, if there is one."""
+    if data.endswith(bytes(FEWEST_LOST_BYTES)):
+        data = data[: len(data.rstrip(b"\0")) + 1]  # a frame's last byte, the keys, is often 0 itself
     full_hp = _starting_hp(data)
     in_time_mode = full_hp is None
     body = memoryview(data)[TIME_MODE_HEADER_BYTES if in_time_mode else HP_MODE_HEADER_BYTES :]
@@ -77,6 +81,8 @@ def _check_values(records: np.ndarray) -> None:
         if len(wrong := np.argwhere((records[name] < lowest) | (records[name] > highest))):
             at, side = wrong[0]
             raise damaged(f"record {at + 1}", f"P{side + 1}'s {name} is {records[name][at, side]}")
+    if len(blank := np.argwhere(np.all([records[name] == 0 for name in LIMITS], axis=0))):
+        raise damaged(f"record {blank[0, 0] + 1}", "it is all zeros")
 
 
 def _rounds(

@@ -75,13 +75,15 @@ def _area(box: tuple[int, ...], x: int = 0, y: int = 0) -> Fields:
 def _fighter(fighter: Fields, side: int, character: Character, frame: int) -> Fields:
     body = _area(fighter["body"], fighter["x"], fighter["y"])
     melee = dict(zip(ATTACK.names or (), fighter["melee"], strict=True))
+    # FightingICE's own logs leave out the phantom attacks of harmless actions.
+    is_attacking = fighter["has_melee"] and character.numbers["moves"]["attack_type"][melee["action"]]
     return {
         **{theirs: fighter[ours] for theirs, ours in FIGHTER_FIELDS.items()},
         **body,
         "player_number": side == P1,
         "x": int((body["left"] + body["right"]) / 2),
         "y": int((body["top"] + body["bottom"]) / 2),
-        "attack_data": _attack(melee, character, frame, is_projectile=False) if fighter["has_melee"] else NO_ATTACK,
+        "attack_data": _attack(melee, character, frame, is_projectile=False) if is_attacking else NO_ATTACK,
         "graphic_size_x": int(character.numbers["width"]),
         "graphic_size_y": character.sprite_height,
         "graphic_adjust_x": int(character.numbers["pivot"]),
