@@ -26,7 +26,7 @@ if __name__ == "__main__":
     compile_kernels()
     name = sys.argv[1] if sys.argv[1:] else "BEAI"
     design = Design.from_text(bundled_protocol_text("kim2015" if name in ("FSM", "FuSM") else "ishihara2018"), Path())
-    protocol, opponent = design.protocol, parse_opponent(name, design.protocol.game.opponents)
+    protocol, opponent = design.protocol, parse_opponent(name, design.protocol.game.opponents, [Path()])
     with (
         scratch_study(design) as (study, person),
         Window(Lettering(), protocol.texts, protocol.display, protocol.controls) as window,

@@ -1,6 +1,7 @@
 """Matches and pilots on a real Dask cluster, on loopback."""
 
 import os
+import shutil
 import socket
 from functools import partial
 
@@ -10,7 +11,10 @@ from distributed import Client, LocalCluster
 from studies import brief, simulated_data, write_study
 
 from experiment.errors import InputError
+from experiment.fight import Setup, builtin_character
+from experiment.opponents import parse_opponent
 from experiment.pilot.cluster import Cluster
+from experiment.pilot.match import Terms, play_matches
 
 ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
 
@@ -48,6 +52,20 @@ def test_a_pilot_gives_the_same_data_and_its_workers_need_no_files(sparlab, addr
     for out, where in (("here", ("--workers", 1)), ("there", ("--scheduler", address))):
         sparlab("simulate", "study", "--out", out, "--participants", 3, "--dropouts", 2, *where)
     assert simulated_data(tmp_path / "there") == simulated_data(tmp_path / "here")
+
+
+def test_an_own_opponent_travels_to_the_workers_as_text(address, tmp_path):
+    folder = tmp_path / "gone"
+    folder.mkdir()
+    (folder / "mine.py").write_text(
+        "from moves import MOVE\nclass Mine:\n    def act(self, view): return MOVE", "utf-8"
+    )
+    (folder / "moves.py").write_text("MOVE = 'STAND_B'", "utf-8")
+    pair = parse_opponent("mine.py", folders=[folder]), parse_opponent("idle")
+    shutil.rmtree(folder)
+    with Cluster(address) as cluster:
+        (row,) = play_matches([pair], Terms(Setup(builtin_character(), builtin_character()), 1, seed=1), cluster)
+    assert row["p1_attacks"] > 50
 
 
 def test_workers_with_other_code_are_refused(sparlab, address, monkeypatch):

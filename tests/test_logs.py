@@ -250,6 +250,21 @@ def test_an_old_study_gets_the_report(sparlab, old_study):
     assert "nothing is overwritten" in score(sparlab, old_study, code=2).err
 
 
+def test_rows_that_the_files_contradict_are_pointed_out(sparlab, old_study):
+    rows = [f"HPMode_{name}_Keyboard_2018.06.20-11.15.22" for name in ("MctsAi", "eAI", "BEAI")]
+    table = f"file,participant,condition,side\n{rows[0]},A,MctsAi,\n{rows[1]},B,BEAI,\n{rows[2]},B,eAI,P1"
+    (old_study / "games.csv").write_text(table, "utf-8")
+    (old_study / "log" / f"{rows[1]}.json").write_bytes(frame_log([knock_out(1)]))
+    assert "have different results" in score(sparlab, old_study, code=2).err
+    (old_study / "log" / f"{rows[1]}.json").unlink()
+    told = score(sparlab, old_study, "--skill-from", "MctsAi").out
+    assert "Row 3 (B, BEAI) is a file whose name has the condition eAI" in told
+    assert "Row 4 (B, eAI) has the participant as P1, and its file has 'Keyboard' as the other side" in told
+    assert "and so no skill: B." in told
+    assert "Not in the table, and left out: 21 games" in told
+    assert pd.read_csv(old_study / "s.csv")["hp_difference"].tolist() == [20, 10]
+
+
 @pytest.mark.parametrize(
     ("row", "told"),
     [

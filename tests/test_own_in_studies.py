@@ -37,6 +37,7 @@ class Moody:
         earlier = [luck for number, luck in self.rounds_with_walks if number < view.round]
         return Action.JUMP if not earlier or random.random() < earlier[0] else Action.STAND_A
 """
+HIDDEN_IMPORT = "import sys; sys.path.append('lib'); import net"
 
 
 def against(base, **parameters):
@@ -83,8 +84,10 @@ def test_the_tutorial_runs_as_it_is_written(sparlab, screen, tmp_path, monkeypat
             edit_study(Path("my-study"), edit, shorten)
         else:
             for _, *arguments in map(shlex.split, text.splitlines()):
-                printed[arguments[0]] = sparlab(*arguments).out
+                printed.setdefault(arguments[0], sparlab(*arguments).out)
     assert set(printed) == {"new", "play", "match", "check", "simulate"}
+    level, behind = map(int, re.findall(r"\] +(-?\d+) \[", printed["match"].replace("−", "-"))[::2])
+    assert level - behind == pytest.approx(40, abs=15)
     assert "HP of my-study/mine.py:gentle" in printed["play"]
     assert re.search(
         r"Gentle played 720 frames.*Attacks: [1-9].*\nCounter played 720.*Attacks: [1-9]", printed["check"]
@@ -94,7 +97,7 @@ def test_the_tutorial_runs_as_it_is_written(sparlab, screen, tmp_path, monkeypat
     assert rounds.groupby("opponent")["opponent_attacks"].sum().min() > 10
     method = section(Path("my-pilot/report/index.html").read_text(encoding="utf-8"), "method")
     assert re.search(
-        r"Gentle was .* the function gentle of the study’s own file mine.py.*behind = 30 and scale = 30", method
+        r"Gentle was .* the function gentle of the study’s own file mine.py.*behind = 30 and zeal = 0.5", method
     )
     sparlab("replay", "my-pilot", rounds["participant"].iloc[0], "--check")
 
@@ -153,6 +156,17 @@ def test_mended_code_must_be_acknowledged_and_both_versions_are_kept(sparlab, sc
     assert "crashed in 1 attempt at a round (Mine)" in section(page, "quality")
     assert "pressed no key in 2 of their 2 counted rounds (Mine)" in section(page, "quality")
     assert "the changes were: code/moody.py: its code has changed" in section(page, "method")
+
+
+def test_a_file_that_is_imported_unseen_runs_only_once_it_is_listed_and_so_recorded(sparlab, screen, study):
+    (study / "code" / "lib").mkdir()
+    for name, text in {"lib/net": "import layer", "lib/layer": "", "moody": f"{HIDDEN_IMPORT}{MOODY}"}.items():
+        (study / "code" / f"{name}.py").write_text(text, encoding="utf-8")
+    assert "add it to this opponent's line 'imports: [code/lib/net.py]'" in sparlab("run", study, "--new", code=2).err
+    edit_study(study, against("code/moody.py", imports=["code/lib/net.py"]))
+    sparlab("run", study, "--new")
+    (study / "code" / "lib" / "layer.py").write_text("SIZE = 2", encoding="utf-8")
+    assert "code/lib/layer.py: its code has changed" in sparlab("run", study, "--new", code=2).err
 
 
 def test_one_that_cannot_load_costs_no_participant(sparlab, screen, study, tmp_path):

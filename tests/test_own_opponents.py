@@ -133,6 +133,7 @@ def test_a_class_sees_the_fight_15_frames_before_its_answer_takes_effect(home, t
         ("None", [0, 0, 0, 0]),
         ("Key.DOWN | Key.A", [33] * 4),
         ("Key.A", [1] * 4),
+        ("Action.CROUCH_A", [33, 0, 33, 0]),
         ("Action.STAND", [0] * 4),
         ("[Key.UP, 0, 0]", [8, 0, 0, 8]),
         ("Action.STAND_D_DF_FA", [32, 96, 65, 32]),

@@ -95,11 +95,13 @@ def as_second_schema(folder):
     with create_engine(URL.create("sqlite", database=str(path)), poolclass=NullPool).begin() as connection:
         connection.exec_driver_sql("ATTACH ? AS newer", (str(newer),))
         command.upgrade(migrations.configuration(connection), "0002")
-        for name, table in schema.metadata.tables.items():
-            columns = ", ".join(column.name for column in table.columns if column.name != "details")
+        for name in schema.metadata.tables:
+            columns = ", ".join(row.name for row in connection.exec_driver_sql(f"PRAGMA main.table_info({name})"))
             connection.exec_driver_sql(f"INSERT INTO main.{name} SELECT {columns} FROM newer.{name}")
         connection.exec_driver_sql("""UPDATE rivals SET frames_json = replace(frames_json, ',null]', ']'),
                                       rows_json = replace(rows_json, ', "details": null', '')""")
+        for cell in (', "failure": null', ', "protocol": null'):
+            connection.exec_driver_sql("UPDATE rivals SET rows_json = replace(rows_json, ?, '')", (cell,))
 
 
 def test_fights_and_their_rivals_from_the_second_schema_open_whole(sparlab, folder, tmp_path):

@@ -62,17 +62,15 @@ def check(
 
 
 def _try_own_opponents(design: "Design") -> None:
-    from experiment.opponents import OwnSettings
     from experiment.session.trials import try_out
 
     failures = []
-    for name in design.protocol.opponents:
-        if isinstance(opponent := design.protocol.opponent(name), OwnSettings):
-            prepare_game()
-            try:
-                say(f"{name} {try_out(design, opponent).in_words}")
-            except OpponentFailure as failure:
-                failures.append(f"{name} cannot play. {failure}")
+    for name in design.protocol.own_opponents:
+        prepare_game()
+        try:
+            say(f"{name} {try_out(design, design.protocol.opponent(name)).in_words}")
+        except OpponentFailure as failure:
+            failures.append(f"{name} cannot play. {failure}")
     if failures:
         raise InputError("\n".join(failures))
 

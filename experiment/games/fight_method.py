@@ -52,7 +52,7 @@ def describe(rules: GameRules, opponents: Mapping[str, Settings], devices: str) 
         described[name] = listed
         if like:
             listed = [f"the settings of {like}", *(one for one in listed if one not in described[like])]
-        listed = [*listed, *(f"{key} = {value}" for key, value in own.items())]
+        listed = [*listed, *(f"{key} = {value!r}" for key, value in own.items())]
         yield f"{name} was {settings.description}{f', with {listing(listed)}' if listed else ''}."
 
 

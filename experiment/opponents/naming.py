@@ -84,11 +84,8 @@ def _split(text: str, known: Mapping[str, Settings], folders: Sequence[Path]) ->
     if folders and (found := REFERENCE.fullmatch(text.strip())):
         paths = [folder / found["file"] for folder in folders]
         path = next((one for one in paths if one.is_file()), paths[0])
-        return (
-            found["opponent"],
-            own_opponent(Shelf(path.absolute().parent), path.name, found["name"]),
-            found["rest"] or "",
-        )
+        own = own_opponent(Shelf(path.absolute().parent), [path.name], found["name"], is_recorded=False)
+        return found["opponent"], own, found["rest"] or ""
     is_fragment = "=" in name or "," in name or name[:1].isdigit()
     raise InputError(f"There is no opponent named {name!r}. {SYNTAX if is_fragment else suggest(name, known)}")
 

@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Discriminator, Field, PrivateAttr, Tag, Va
 from experiment.errors import closest
 from experiment.fight.names import MAX_ENERGY
 from experiment.opponents import OwnSettings, with_parameters
+from experiment.opponents.own.settings import IMPORTS
 from experiment.opponents.settings import ANY_CASE
 from experiment.protocol.controls import Controls
 from experiment.protocol.games import AnyRules, FightRules
@@ -154,7 +155,7 @@ class Protocol(Section):
     analysis: Analysis
     pilot: PilotAnswers = PilotAnswers()
     texts: Texts = Texts()
-    # By each `base` that names a file. `parse_protocol` reads them.
+    # By name, those whose `base` is a file, without their parameters. `parse_protocol` reads them.
     _own_opponents: dict[str, OwnSettings] = PrivateAttr(default_factory=dict)
 
     @field_validator(
@@ -168,10 +169,13 @@ class Protocol(Section):
         """A variant starts from its base as this protocol sets it, so the two differ only in what the variant says."""
         parameters = dict(self.opponents.get(name) or {})
         base, built_in = parameters.pop("base", name), self.game.opponents
-        return with_parameters(built_in.get(name) or self._own_opponents.get(base) or self.opponent(base), parameters)
+        if name in self._own_opponents:
+            parameters.pop(IMPORTS, None)
+            return with_parameters(self._own_opponents[name], parameters)
+        return with_parameters(built_in[name] if name in built_in else self.opponent(base), parameters)
 
-    def adopt(self, base: str, opponent: OwnSettings) -> None:
-        self._own_opponents[base] = opponent
+    def adopt(self, name: str, opponent: OwnSettings) -> None:
+        self._own_opponents[name] = opponent
 
     @property
     def own_opponents(self) -> Mapping[str, OwnSettings]:

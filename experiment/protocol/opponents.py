@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pydantic import ValidationError
 
 from experiment.errors import InputError, suggest
-from experiment.opponents.own.settings import REFERENCE, own_opponent
+from experiment.opponents.own.settings import IMPORTS, REFERENCE, own_opponent
 from experiment.opponents.own.sources import Shelf, within_the_folder
 from experiment.protocol.games import DEFAULT_RULES, FightRules
 from experiment.protocol.mistakes import Mistake, mistakes_of_model, repeated
@@ -42,13 +42,18 @@ def other_game(opponent: str) -> str:
 
 def _adopt(protocol: Protocol, name: str, base: str, shelf: Shelf) -> Iterator[Mistake]:
     place, found = ("opponents", name, "base"), REFERENCE.fullmatch(base)
+    listed = (protocol.opponents[name] or {}).get(IMPORTS) or []
+    imports = listed if isinstance(listed, list) else [listed]
     if not isinstance(protocol.game, FightRules):
         yield Mistake(place, "Only the fighting game takes opponents from files. Base it on a built-in one.")
     elif not found or found["rest"]:
         yield Mistake(place, "Write 'base' like mine.py:gentle, and give each parameter a line of its own.")
+    elif not all(isinstance(one, str) and one.endswith(".py") for one in imports):
+        yield Mistake(("opponents", name, IMPORTS), "List Python files of the study folder, like [lib/network.py].")
     else:
         try:
-            protocol.adopt(base, own_opponent(shelf, within_the_folder(found["file"]), found["name"]))
+            files = list(map(within_the_folder, [found["file"], *imports]))
+            protocol.adopt(name, own_opponent(shelf, files, found["name"], is_recorded=True))
         except InputError as error:
             yield Mistake(place, str(error))
 
@@ -57,5 +62,5 @@ def _check_parameters(protocol: Protocol, name: str, base: str) -> Iterator[Mist
     try:
         protocol.opponent(name)
     except ValidationError as error:
-        model = {**protocol.game.opponents, **protocol.own_opponents}[base].parameter_model
+        model = (protocol.own_opponents.get(name) or protocol.game.opponents[base]).parameter_model
         yield from mistakes_of_model(error, model, within=("opponents", name))

@@ -97,7 +97,7 @@ def _holds_character(folder: Path, design: Design) -> bool:
         return False
 
 
-def _holds_source(folder: Path, file: str, text: str) -> bool:
+def _holds_text(folder: Path, file: str, text: str) -> bool:
     try:
         return sources.Shelf(folder).read(file) == text
     except InputError:
@@ -124,9 +124,10 @@ def restore(folder: Path) -> list[Path]:
         move_aside(folder / named)
         character.save(folder / named)
     for file, text in agreed.protocol.opponent_sources.items():
-        if not _holds_source(folder, file, text):
+        if not _holds_text(folder, file, text):
             move_aside(folder / file)
             sources.save({file: text}, folder)
-    move_aside(folder / PROTOCOL_FILE)
-    write_whole(folder / PROTOCOL_FILE, agreed.protocol_text)
+    if not _holds_text(folder, PROTOCOL_FILE, agreed.protocol_text):
+        move_aside(folder / PROTOCOL_FILE)
+        write_whole(folder / PROTOCOL_FILE, agreed.protocol_text)
     return moved

@@ -54,7 +54,7 @@ def _sources_in_play(design: Design) -> dict[str, str]:
 
 
 def changed_files(earlier: Design, later: Design) -> list[str]:
-    """Of own opponents. One that is new or gone shows as a change in what names or imports it."""
+    """Of own opponents. One that is new or gone goes with a change in what names or imports it."""
     old, new = _sources_in_play(earlier), _sources_in_play(later)
     return [file for file in old if not is_same_program(old[file], new.get(file, old[file]))]
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from statistics import fmean
 
@@ -22,7 +22,7 @@ from experiment.fightingice.logs.files import game_and_kind
 from experiment.fightingice.logs.rounds import Log
 
 SIDES = {"p1": P1, "1": P1, "p2": P2, "2": P2}
-PERSON_AS_P2 = re.compile(r"[a-z]+mode_(?!keyboard_).*_keyboard_[\d.-]+", re.IGNORECASE)
+PLAYERS = re.compile(r"[a-z]+mode_(.*)_[\d.-]+")
 LABELS = ("order", "skill_group")
 
 
@@ -86,7 +86,10 @@ def score_games(logs: list[Log], path: Path, options: Options, skill_from: str |
     scores |= _carried_over(sheet, columns, [one.row for one in compared], set(scores), options)
     cells = {(one.participant, key_of(one.condition)) for one in compared}
     table = pd.DataFrame(scores).assign(file=[one.log.path.name for one in compared])
-    return Scores(table, len(cells) < len(compared), list(_remarks(listed, logs)))
+    remarks = list(_remarks(listed, logs))
+    if skill_from and (lacking := [name for name, leads in skill_leads.items() if not leads]):
+        remarks.append(f"No finished round against {skill_from}, and so no skill: {', '.join(lacking)}.")
+    return Scores(table, len(cells) < len(compared), remarks)
 
 
 @dataclass(frozen=True)
@@ -116,7 +119,7 @@ def _games(sheet: Sheet, columns: _Columns, logs: list[Log]) -> Iterator[_Game]:
             raise sheet.mistake(row, columns.file, f"row {earlier.number} has this game too. List each game once.")
         if not key_of(row.cells[columns.condition]):
             raise sheet.mistake(row, columns.condition, "it is empty. Fill it in, or delete the row.")
-        side = P2 if PERSON_AS_P2.fullmatch(_name_of(log)) else P1
+        side = _side_at_the_keyboard(log) or P1
         if columns.side is not None and (word := key_of(row.cells[columns.side])):
             if word not in SIDES:
                 raise sheet.mistake(row, columns.side, f"{quoted(word)} is no side. Write P1 or P2.")
@@ -126,6 +129,14 @@ def _games(sheet: Sheet, columns: _Columns, logs: list[Log]) -> Iterator[_Game]:
 
 def _name_of(log: Log) -> str:
     return game_and_kind(log.path.name)[0]
+
+
+def _side_at_the_keyboard(log: Log) -> int | None:
+    """If the file's name tells. The two players' names may hold underscores themselves."""
+    found = PLAYERS.fullmatch(folded(_name_of(log)))
+    words = found[1].split("_") if found else [""]
+    sides = [side for side, word in ((P1, words[0]), (P2, words[-1])) if word == "keyboard"]
+    return sides[0] if len(sides) == 1 else None
 
 
 def _place_of(log: Log) -> Path:
@@ -146,8 +157,17 @@ def _log_in(sheet: Sheet, row: Row, column: int, by_game: dict[str, list[Log]]) 
     if len(places) != 1:
         where = " and ".join(sorted({str(one.path.parent) for one in found})[:2])
         raise sheet.mistake(row, column, f"there are logs of this name in {where}. Put the folder before the name.")
-    its_files = (one for one in found if _place_of(one) in places)
-    return max(its_files, key=lambda log: (sum(one.finished for one in log.rounds), log.has_frames))
+    its_files = [one for one in found if _place_of(one) in places]
+    best = max(its_files, key=lambda log: (len(_finished(log)), log.has_frames))
+    for other in its_files:
+        if _finished(other) != _finished(best)[: len(_finished(other))]:
+            cure = "One is damaged or from another game: move that one away."
+            raise sheet.mistake(row, column, f"{best.path} and {other.path} have different results. {cure}")
+    return best
+
+
+def _finished(log: Log) -> list[tuple[int, tuple[int, int]]]:
+    return [(one.frames, one.hp) for one in log.rounds if one.finished]
 
 
 def _carried_over(
@@ -155,8 +175,16 @@ def _carried_over(
 ) -> dict[str, list[object]]:
     """The table's other columns. Numbers are respelt, or the file would have two decimal marks."""
     others = [column for column, key in enumerate(sheet.keys) if key and column not in vars(columns).values()]
-    # Codes for missing values are left for `sparlab analyze` to ask about.
-    numbers = NumberReader(sheet, others, replace(options, missing=["NA"]))
+    numbers = NumberReader(sheet, others, options)
+
+    def respelt(row: Row, column: int) -> object:
+        """What is doubtful stays as it is, for `sparlab analyze` to ask about."""
+        with suppress(TableError):
+            if sheet.keys[column] not in LABELS:
+                (value,) = numbers.read_all([(row, column)])
+                return int(value) if value.is_integer() else value
+        return text_of(row.cells[column])
+
     carried: dict[str, list[object]] = {}
     for column in map(sheet.only, others):
         name = sheet.header[column]
@@ -164,21 +192,25 @@ def _carried_over(
             raise TableError(
                 f"{sheet.name} has a column {quoted(name)}, which comes from the logs. Rename or delete it."
             )
-        carried[name] = [text_of(row.cells[column]) for row in rows]
-        if sheet.keys[column] not in LABELS:
-            with suppress(TableError):
-                values = numbers.read_all([(row, column) for row in rows])
-                carried[name] = [int(value) if value.is_integer() else value for value in values]
+        carried[name] = [respelt(row, column) for row in rows]
     return carried
 
 
 def _remarks(games: list[_Game], logs: list[Log]) -> Iterator[str]:
-    usual = max(len(one.leads) for one in games)
+    usual, conditions = max(len(one.leads) for one in games), dict.fromkeys(one.condition for one in games)
     for game in games:
         whose = f"Row {game.row.number} ({game.participant}, {game.condition})"
         if not game.leads:
             yield f"{whose} has no finished round, and is left out."
         elif len(game.leads) < usual:
             yield f"{whose} is scored on {counted(len(game.leads), 'finished round')}; other games have {usual}."
+        if game.leads and not game.log.has_frames:
+            yield f"{whose} is whole only in its point file, and so has no AHDTG."
+        name = folded(_name_of(game.log))
+        if _side_at_the_keyboard(game.log) == 1 - game.side:
+            yield f"{whose} has the participant as P{game.side + 1}, and its file has 'Keyboard' as the other side."
+        named = [one for one in conditions if f"_{folded(one)}_" in name]
+        if named and key_of(game.condition) not in map(key_of, named):
+            yield f"{whose} is a file whose name has the condition {named[0]}. Check that row."
     if unlisted := set(map(_place_of, logs)) - {_place_of(one.log) for one in games}:
         yield f"Not in the table, and left out: {counted(len(unlisted), 'game')}, such as {min(unlisted).name}."

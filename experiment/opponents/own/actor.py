@@ -4,13 +4,14 @@ from collections import deque
 from numbers import Integral
 from typing import Any
 
-from experiment.fight import Action, Key, Player, Round
+from experiment.fight import Action, Key, Player, Round, State
 from experiment.fight.player import SNAPSHOT_DELAY_FRAMES
 from experiment.opponents.keystrokes import keys_for
 from experiment.opponents.own.launcher import Mistake
 from experiment.opponents.own.moments import Simulator, View, as_action
 from experiment.opponents.view import DelayedView, Habits
 
+BUTTONS = Key.A | Key.B | Key.C
 ANSWERS = "Return an Action or its name, keys such as Key.DOWN | Key.A, a list of keys with an entry a frame, or None."
 
 
@@ -27,6 +28,7 @@ class Actor(Player):
         self._delayed = DelayedView(live, SNAPSHOT_DELAY_FRAMES, Habits(1 - self.side))
         self._simulator = Simulator(live.setup, self.side)
         self._pending: deque[int] = deque()
+        self._last_keys = 0
         # The first call of a kernel loads it, which would hold up a frame.
         View(self._simulator, live.fight, self._round_number, can_act=False).now.simulate()
         if hasattr(self._own, "start_round"):
@@ -36,9 +38,13 @@ class Actor(Player):
         if not self._pending and self._delayed.has_snapshot:
             can_act = self._live.has_control[self.side]
             view = View(self._simulator, self._delayed.snapshot(), self._round_number, can_act=can_act)
-            faces_right = view.own.faces_right
-            self._pending.extend(_keys_of(self._own.act(view), faces_right))
-        return self._pending.popleft() if self._pending else 0
+            faces_right, answer = view.own.faces_right, self._own.act(view)
+            self._pending.extend(_keys_of(answer, faces_right))
+            # A button counts only as it goes down, so a move that is named twice running would not come again.
+            if isinstance(answer, Action | str) and self._pending[0] & self._last_keys & BUTTONS:
+                self._pending.appendleft(0)
+        self._last_keys = self._pending.popleft() if self._pending else 0
+        return self._last_keys
 
 
 def _keys_of(answer: object, faces_right: bool) -> list[int]:
@@ -56,4 +62,4 @@ def _keys_of(answer: object, faces_right: bool) -> list[int]:
 
 
 def _is_key_mask(value: object) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, Action | bool) and 0 <= int(value) <= sum(Key)
+    return isinstance(value, Integral) and not isinstance(value, Action | State | bool) and 0 <= int(value) <= sum(Key)

@@ -39,7 +39,7 @@ def find_definition(sources: Sources, file: str, name: str | None) -> Definition
     if name is None and len(kinds) > 1:
         raise InputError(f"{file} has several opponents. Name one: {', '.join(f'{file}:{key}' for key in kinds)}.")
     if name in nodes and name not in kinds:
-        raise InputError(f"{file}:{name} is no opponent. Make it {WHAT_COUNTS}.")
+        raise InputError(f"{file}:{name} is no opponent. Make it {WHAT_COUNTS}, with any base class in its folder.")
     if not kinds:
         raise InputError(f"{file} has no opponent. At its top level, define {WHAT_COUNTS}.")
     if (name := name or next(iter(kinds))) not in kinds:

@@ -29,8 +29,13 @@ def start_process(python: str, settings: OwnSettings) -> Child:
     # A cluster's worker may lack the folder. The seed keeps the order of sets the same in every run.
     child = Child([python, Path(launcher.__file__)], home if home.is_dir() else None, {"PYTHONHASHSEED": "0"})
     is_pyftg = settings.definition.kind is Kind.PYFTG
-    child.send((os.getpid(), is_pyftg, str(settings.folder), settings.sources, settings.definition.file))
+    child.send((os.getpid(), is_pyftg, *program_of(settings)))
     return child
+
+
+def program_of(settings: OwnSettings) -> tuple[object, ...]:
+    """The arguments of `launcher.Program`."""
+    return str(settings.folder), settings.sources, settings.definition.file, settings.is_recorded
 
 
 class Guest(Player, ABC):

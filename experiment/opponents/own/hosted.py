@@ -6,7 +6,7 @@ import threading
 from time import perf_counter
 
 from experiment.fight import Round
-from experiment.opponents.own.guest import PREPARING_SECONDS, STALL_SECONDS, Guest, start_process
+from experiment.opponents.own.guest import PREPARING_SECONDS, STALL_SECONDS, Guest, program_of, start_process
 from experiment.opponents.own.settings import OwnSettings
 from experiment.processes import Child
 
@@ -24,7 +24,7 @@ class _IdleHosts:
     def take(self, settings: OwnSettings) -> Child:
         with self._lock:
             found = next(
-                (one for one in self._hosts if one[0] == _files_of(settings) and one[1].exit_code is None), None
+                (one for one in self._hosts if one[0] == program_of(settings) and one[1].exit_code is None), None
             )
             if found:
                 self._hosts.remove(found)
@@ -32,17 +32,13 @@ class _IdleHosts:
 
     def put_back(self, settings: OwnSettings, host: Child) -> None:
         with self._lock:
-            self._hosts.append((_files_of(settings), host))
+            self._hosts.append((program_of(settings), host))
         self._keep_newest(MAX_IDLE_HOSTS)
 
     def _keep_newest(self, count: int) -> None:
         with self._lock:
             while len(self._hosts) > count:
                 self._hosts.pop(0)[1].close()
-
-
-def _files_of(settings: OwnSettings) -> object:
-    return settings.folder, settings.definition.file, settings.sources
 
 
 _IDLE_HOSTS = _IdleHosts()

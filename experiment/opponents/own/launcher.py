@@ -10,9 +10,9 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Mapping
-from importlib.machinery import ModuleSpec
-from pathlib import Path, PurePosixPath
+from collections.abc import Mapping, Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -48,10 +48,11 @@ class Channel:
 class Program:
     """An opponent's files. They are imported from the text that is recorded, whatever the disk holds by now."""
 
-    def __init__(self, folder: str, sources: Mapping[str, str], file: str) -> None:
-        root = PurePosixPath(file).parent
-        self._texts = {str(Path(folder, name)): text for name, text in sources.items()}
-        self._root, self._main = Path(folder, root), Path(folder, file)
+    def __init__(self, folder: str, sources: Mapping[str, str], file: str, is_recorded: bool) -> None:
+        self._folder, self._is_recorded = Path(folder).resolve(), is_recorded
+        self._texts = {str(self._folder / name): text for name, text in sources.items()}
+        self._main = self._folder / file
+        self._root = self._main.parent
         self._imported: set[str] = set()
         for path, text in self._texts.items():
             linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
@@ -68,15 +69,17 @@ class Program:
         self.exec_module(main)
         return [main, *(sys.modules[one] for one in self._imported - {name} if one in sys.modules)]
 
-    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+    def find_spec(self, name: str, search_path: Sequence[str] | None, *_: object) -> ModuleSpec | None:
         place = self._root.joinpath(*name.split("."))
         for path in (place / "__init__.py", place.with_name(f"{place.name}.py")):
             if str(path) in self._texts and name not in sys.stdlib_module_names:
                 return self._spec(name, path)
         if any(place in Path(path).parents for path in self._texts):
             self._imported.add(name)
-            return ModuleSpec(name, None, is_package=True)
-        return None
+            spec = ModuleSpec(name, None, is_package=True)
+            spec.submodule_search_locations = [str(place)]
+            return spec
+        return self._found_on_disk(name, search_path)
 
     def create_module(self, spec: ModuleSpec) -> None:
         """The usual kind will do."""
@@ -89,13 +92,32 @@ class Program:
         """With the lines of the opponent's own files that led to it."""
         if isinstance(error, Mistake):
             return f"{error}"[:MAX_MESSAGE_CHARACTERS]
-        entries = [one for one in traceback.extract_tb(error.__traceback__) if one.filename in self._texts]
-        lines = [
-            f"\n  {Path(one.filename).relative_to(self._root).as_posix()}, line {one.lineno}, in {one.name}: {one.line}"
-            for one in entries[-MAX_TRACEBACK_ENTRIES:]
-        ]
+        entries = traceback.extract_tb(error.__traceback__)
+        # What a library makes of the opponent's answer passes through none of them.
+        shown = [one for one in entries if one.filename in self._texts][-MAX_TRACEBACK_ENTRIES:] or entries[-1:]
+        lines = [f"\n  {Path(one.filename).name}, line {one.lineno}, in {one.name}: {one.line}" for one in shown]
+        if isinstance(error, ImportError):
+            lines.append(
+                f"\nIt can import what is installed for {sys.executable}, and files in or below its own folder."
+            )
         raised = f"{type(error).__name__}: {error}".removesuffix(": ")
         return f"raised {raised[:MAX_MESSAGE_CHARACTERS]}{''.join(lines)}"
+
+    def _found_on_disk(self, name: str, search_path: Sequence[str] | None) -> ModuleSpec | None:
+        """Through `sys.path` or `importlib`, it can reach files that its text does not show."""
+        found = PathFinder.find_spec(name, search_path)
+        if not found or not found.origin or name.partition(".")[0] in {*sys.stdlib_module_names, "experiment"}:
+            return None
+        if str(path := Path(found.origin).resolve()) in self._texts:
+            return self._spec(name, path)
+        is_own = path.suffix == ".py" and self._folder in path.parents and "site-packages" not in path.parts
+        if is_own and self._is_recorded:
+            file = path.relative_to(self._folder).as_posix()
+            raise Mistake(
+                f"imports {file} in a way that does not show in its text, so that file would not be recorded. "
+                f"In the protocol, add it to this opponent's line 'imports: [{file}]'."
+            )
+        return None
 
     def _spec(self, name: str, path: Path) -> ModuleSpec:
         self._imported.add(name)

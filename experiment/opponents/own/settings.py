@@ -1,7 +1,7 @@
 """A researcher's opponent with its parameters, and with its source, so that a worker needs none of the files."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -16,6 +16,8 @@ from experiment.settings import Settings
 
 # mine.py, mine.py:gentle or mine.py:gentle:lead=20. On Windows a path has a colon of its own.
 REFERENCE = re.compile(r"(?P<opponent>(?P<file>.+?\.py)(?::\s*(?P<name>\w+))?)(?::(?P<rest>.*))?")
+# In a protocol, the key for files that it imports in ways that its text does not show.
+IMPORTS = "imports"
 DESCRIPTIONS = {
     Kind.EVALUATION: "a Monte-Carlo tree search that scores its playouts with the function",
     Kind.CLASS: "a program that sees the fight 15 frames late, the class",
@@ -50,6 +52,7 @@ class OwnSettings(Settings):
     definition: Definition
     sources: dict[str, str]
     folder: Path | None  # that the paths start from. None if the sources come from a database.
+    is_recorded: bool  # if so, it may run no other file of the folder
     values: dict[str, Any]
 
     @property
@@ -83,14 +86,14 @@ class OwnSettings(Settings):
         return self.model_copy(update={"values": checked.model_dump(by_alias=True)})
 
 
-def own_opponent(shelf: Shelf, file: str, name: str | None) -> OwnSettings:
-    """It has no values yet: `with_parameters` fills in the defaults."""
-    sources = gather(shelf, file)
+def own_opponent(shelf: Shelf, files: Sequence[str], name: str | None, *, is_recorded: bool) -> OwnSettings:
+    """It is defined in the first file. It has no values yet: `with_parameters` fills in the defaults."""
+    sources, file = gather(shelf, files), files[0]
     definition = find_definition(sources, file, name)
-    taken = {"base", *(SearchSettings.model_fields if definition.kind is Kind.EVALUATION else ())}
+    taken = {"base", IMPORTS, *(SearchSettings.model_fields if definition.kind is Kind.EVALUATION else ())}
     if clashes := taken & dict(definition.parameters).keys():
         raise InputError(f"{file}:{definition.name} has a parameter {min(clashes)!r}, as sparlab has. Rename it.")
-    return OwnSettings(definition=definition, sources=sources, folder=shelf.folder, values={})
+    return OwnSettings(definition=definition, sources=sources, folder=shelf.folder, is_recorded=is_recorded, values={})
 
 
 @cache

@@ -5,7 +5,8 @@ import io
 import sys
 import tokenize
 import warnings
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib.util import decode_source
@@ -41,7 +42,10 @@ class Shelf:
 
     def read(self, file: str) -> str:
         if not self.has(file):
-            raise InputError(f"There is no file {self.place_of(file)}. Put it there, or correct the name.")
+            raise InputError(
+                f"There is no file {self.place_of(file)}. Put it there, or correct the name. If a study has stored it, "
+                f"'sparlab amend' with --restore brings it back."
+            )
         if not self.folder:
             return self.stored[file]
         path = self.folder / file
@@ -60,17 +64,21 @@ def within_the_folder(typed: str) -> str:
     return path.as_posix()
 
 
-def gather(shelf: Shelf, file: str) -> dict[str, str]:
-    """The file comes first."""
-    root, sources, waiting = PurePosixPath(file).parent, dict[str, str](), [file]
+def gather(shelf: Shelf, starts: Sequence[str]) -> dict[str, str]:
+    """These files, and all that they import from their own folders."""
+    sources: dict[str, str] = {}
+    waiting = deque((file, PurePosixPath(file).parent) for file in starts)
     while waiting:
-        if (name := waiting.pop()) in sources:
+        name, root = waiting.popleft()
+        if name in sources:
             continue
         if len(sources) == MAX_FILES:
-            raise InputError(f"{file} imports over {MAX_FILES} files. Install its libraries with pip instead.")
+            raise InputError(f"{starts[0]} imports over {MAX_FILES} files. Install its libraries with pip instead.")
         sources[name] = shelf.read(name)
         tree = parse(sources[name], shelf.place_of(name))
-        waiting += filter(shelf.has, dict.fromkeys(_imported_files(tree, PurePosixPath(name).parent, root)))
+        for start in dict.fromkeys([root, PurePosixPath(starts[0]).parent]):
+            imported = dict.fromkeys(_imported_files(tree, PurePosixPath(name).parent, start))
+            waiting.extend((one, root) for one in imported if shelf.has(one))
     return sources
 
 
@@ -102,7 +110,7 @@ def _imported_files(tree: ast.Module, package: PurePosixPath, root: PurePosixPat
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             start, names = root, [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.level <= len(package.relative_to(root).parts):
+        elif isinstance(node, ast.ImportFrom) and node.level <= max(0, len(package.parts) - len(root.parts)):
             start = [root, package, *package.parents][node.level]
             names = [".".join(filter(None, [node.module, alias.name])) for alias in node.names]
         else:

@@ -6,7 +6,6 @@ import pandas as pd
 
 from analysis.formatting import counted, listing
 from analysis.inputs import QualityCheck
-from experiment.opponents import OwnSettings
 from experiment.store import schema
 from experiment.store.frames import MAX_LATE_SHARE, rounds_without_keys
 from experiment.study.folder import Study
@@ -55,8 +54,7 @@ def _failures(stored: Stored) -> QualityCheck:
 
 
 def _idle_opponents(study: Study, stored: Stored) -> QualityCheck:
-    protocols = [design.protocol for design in stored.designs.values()]
-    own = {name for one in protocols for name in one.opponents if isinstance(one.opponent(name), OwnSettings)}
+    own = {name for design in stored.designs.values() for name in design.protocol.own_opponents}
     rounds = stored.rounds_of_finished_games[stored.rounds_of_finished_games["opponent"].isin(own)]
     idle = rounds[_without_keys(study, rounds, "opponent_keys")]
     result = (
