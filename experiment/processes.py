@@ -49,11 +49,15 @@ class Child:
         try:
             return pickle.load(self._replies)
         except (EOFError, pickle.UnpicklingError):
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(1)
+            self.wait(1)
             raise Ended from None
         finally:
             self._due = inf
+
+    def wait(self, seconds: float) -> None:
+        """Until it ends by itself, or for so long."""
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(seconds)
 
     def close(self) -> None:
         self._kill()

@@ -44,7 +44,7 @@ FILES = {
 
         class Watcher:
             def __init__(self, path):
-                self.file = open(path, "w", buffering=1)
+                self.file = open(path, "w")
 
             def act(self, view):
                 later = view.simulate(own=["stand_b"], other=[Action.FORWARD_WALK], frames=30)
@@ -59,6 +59,10 @@ FILES = {
 
             def act(self, view):
                 return random.choice(view.choices) if len(GAMES) == 1 else None
+
+            def end_round(self, view):
+                with open("results.txt", "a") as file:
+                    print(view.round, view.frame, view.own.hp, view.other.hp, file=file)
     """,
     "parts/curves.py": "from .plain import math\ndef squashed(x, scale):\n    return 1 - math.tanh(abs(x) / scale)",
     "parts/plain.py": "import math",
@@ -99,11 +103,14 @@ def test_equation_3_as_an_evaluation_function_plays_exactly_like_eai(sparlab, ho
     assert rounds["p2"].iloc[-1].endswith("mine.py:even:scale=90,playouts=50")
 
 
-def test_a_class_plays_the_same_in_any_process_and_starts_each_game_afresh(sparlab, home, monkeypatch):
-    monkeypatch.chdir(home)
-    printed = match(sparlab, "mine.py:Gambler", "beginner")
-    assert pd.read_csv(io.StringIO(printed))["p1_attacks"].min() > 10
-    assert match(sparlab, "mine.py:Gambler", "beginner", workers=2) == printed
+def test_a_class_starts_each_game_afresh_hears_each_result_and_plays_the_same_in_any_process(sparlab, home):
+    gambler = f"{home / 'mine.py'}:Gambler"
+    printed = match(sparlab, gambler, "beginner")
+    rounds = pd.read_csv(io.StringIO(printed))
+    assert rounds["p1_attacks"].min() > 10
+    told = rounds.assign(round=[1, 2, 3] * 2)[["round", "frames", "p1_hp", "p2_hp"]]
+    assert np.loadtxt(home / "results.txt").tolist() == told.to_numpy().tolist()
+    assert match(sparlab, gambler, "beginner", workers=2) == printed
 
 
 def test_a_class_sees_the_fight_15_frames_before_its_answer_takes_effect(home, tmp_path):

@@ -89,7 +89,9 @@ class Texts(Section):
     saving_locked: Label = "Another program is using the database, or the disk is slow."
     saving_failed: Label = "The database cannot be written to."
     stopped_title: Label = "The game has stopped"
-    stopped: Label = "There is a technical problem, and it is not your fault. Please call the researcher."
+    stopped: Label = (
+        "A technical problem has come up. It is not your fault. Please call the researcher before you go on."
+    )
     rehearsal: Label = "REHEARSAL: nothing is stored"
     controls_directions: Label = "Move"
     controls_pause: Label = "Pause"

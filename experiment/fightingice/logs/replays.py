@@ -110,14 +110,15 @@ def _rounds(
             )
         yield played
 
-        # With --slow, more records follow the end of a round.
+        # With --slow, more records follow the end of a round. A modified game may start the next with other HP.
         start = end
-        while (
-            start < len(records) and not at_full_hp[start] and not (in_place[start] and (hp[start] > hp[end - 1]).any())
-        ):
+        while start < len(records) and not at_full_hp[start]:
+            has_more_hp = (hp[start] > hp[end - 1]).any()
+            if has_more_hp and in_place[start]:
+                break
             if knock_out is None and not known:
                 raise Unreadable(f"goes on after {length} frames of round {number}. {OTHER_LENGTH}")
-            if (hp[start] > hp[end - 1]).any():
+            if has_more_hp:
                 raise damaged(f"record {start + 1}", f"round {number} has ended, and no other begins")
             start += 1
         number += 1

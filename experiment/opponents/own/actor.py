@@ -34,6 +34,10 @@ class Actor(Player):
         if hasattr(self._own, "start_round"):
             self._own.start_round()
 
+    def end_round(self) -> None:
+        if hasattr(self._own, "end_round"):
+            self._own.end_round(View(self._simulator, self._live.fight, self._round_number, can_act=False))
+
     def keys(self) -> int:
         if not self._pending and self._delayed.has_snapshot:
             can_act = self._live.has_control[self.side]

@@ -1,6 +1,7 @@
 """What the players of researchers' opponents share: a process, limits of time, and one way to fail."""
 
 import os
+import sys
 from abc import ABC, abstractmethod
 from math import isfinite
 from pathlib import Path
@@ -15,8 +16,9 @@ from experiment.opponents.own.definitions import Kind
 from experiment.opponents.own.settings import OwnSettings
 from experiment.processes import Child, Ended
 
-# Before a round, an opponent may load, compile or learn.
+# Before a round, an opponent may load, compile or learn; after its game, it may save.
 PREPARING_SECONDS = 120
+CLOSING_SECONDS = 30
 STALL_SECONDS = 2
 # In real time, what it takes beyond this adds up to a stall too: the game would crawl at under half its speed.
 SLOWEST_PACE_SECONDS = 2 / FRAMES_PER_SECOND
@@ -47,6 +49,17 @@ class Guest(Player, ABC):
         self._failure: OpponentFailure | None = None
         self._round_number = 0
 
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        ended_well = False
+        try:
+            if self._round_number and not error_type and not self._failure:
+                self._end_game()
+                ended_well = True
+        except OpponentFailure as failure:
+            print(f"After its game, whose rounds stand, {failure}", file=sys.stderr, flush=True)
+        finally:
+            self._let_go(ended_well=ended_well)
+
     def start_round(self, live: Round, seed: int) -> None:
         self._live, self._seconds_behind = live, 0.0
         self._round_number += 1
@@ -76,6 +89,13 @@ class Guest(Player, ABC):
 
     @abstractmethod
     def _ask(self) -> int: ...
+
+    @abstractmethod
+    def _end_game(self) -> None: ...
+
+    @abstractmethod
+    def _let_go(self, *, ended_well: bool) -> None:
+        """Of its process."""
 
     def _keep_pace(self, seconds: float) -> None:
         self._seconds_behind = max(0.0, self._seconds_behind + seconds - SLOWEST_PACE_SECONDS)

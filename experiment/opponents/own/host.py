@@ -2,6 +2,7 @@
 
 import sys
 from time import perf_counter
+from types import ModuleType
 from typing import Any, NoReturn
 
 from experiment.fight import Round, Setup
@@ -35,6 +36,7 @@ class _Host:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._scorers: dict[str, Scorer] = {}
+        self._modules: list[ModuleType] = []  # of the class in play
 
     def first_round(self, settings: OwnSettings, side: int, setup: Setup, seed: int) -> None:
         name, arguments = settings.definition.name, settings.arguments
@@ -46,12 +48,20 @@ class _Host:
         else:
             seed_chance(seed)
             # Afresh, or what it keeps in its module would pass from one participant's game to another's.
-            self._player = Actor(side, getattr(self._program.load()[0], name)(**arguments))
+            self._modules = self._program.load()
+            self._player = Actor(side, getattr(self._modules[0], name)(**arguments))
         self._start(setup, seed)
 
     def next_round(self, last_keys: Keys, setup: Setup, seed: int) -> None:
-        self._follow(last_keys)
+        self._end_round(last_keys)
         self._start(setup, seed)
+
+    def end_game(self, last_keys: Keys) -> None:
+        self._end_round(last_keys)
+        # This closes the files that a class has left open. The process may be killed at any time from now on.
+        del self._player
+        while self._modules:
+            vars(self._modules.pop()).clear()
 
     def answer(self, new_keys: Keys, seconds_left: float) -> tuple[int, int, bool]:
         """Its keys, its playouts, and whether it will do nothing until it has control."""
@@ -64,6 +74,11 @@ class _Host:
         self._live = Round(setup)
         seed_chance(seed)
         self._player.start_round(self._live, seed)
+
+    def _end_round(self, last_keys: Keys) -> None:
+        self._follow(last_keys)
+        if self._live.over and isinstance(self._player, Actor):
+            self._player.end_round()
 
     def _follow(self, keys: Keys) -> None:
         for p1_keys, p2_keys in keys:

@@ -6,7 +6,14 @@ import threading
 from time import perf_counter
 
 from experiment.fight import Round
-from experiment.opponents.own.guest import PREPARING_SECONDS, STALL_SECONDS, Guest, program_of, start_process
+from experiment.opponents.own.guest import (
+    CLOSING_SECONDS,
+    PREPARING_SECONDS,
+    STALL_SECONDS,
+    Guest,
+    program_of,
+    start_process,
+)
 from experiment.opponents.own.settings import OwnSettings
 from experiment.processes import Child
 
@@ -23,12 +30,10 @@ class _IdleHosts:
 
     def take(self, settings: OwnSettings) -> Child:
         with self._lock:
-            found = next(
-                (one for one in self._hosts if one[0] == program_of(settings) and one[1].exit_code is None), None
-            )
-            if found:
-                self._hosts.remove(found)
-        return found[1] if found else start_process(sys.executable, settings)
+            for index, (program, host) in enumerate(self._hosts):
+                if program == program_of(settings) and host.exit_code is None:
+                    return self._hosts.pop(index)[1]
+        return start_process(sys.executable, settings)
 
     def put_back(self, settings: OwnSettings, host: Child) -> None:
         with self._lock:
@@ -50,12 +55,6 @@ class HostedPlayer(Guest):
         self._earlier: Round | None = None
         self._frames_sent = 0
 
-    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
-        if error_type or self._failure:
-            self._child.close()
-        else:
-            _IDLE_HOSTS.put_back(self._settings, self._child)
-
     def _prepare(self, live: Round, seed: int) -> None:
         if self._earlier:
             self._child.send(("next_round", self._unsent_keys(self._earlier), live.setup, seed))
@@ -71,6 +70,16 @@ class HostedPlayer(Guest):
         self._child.send(("answer", self._unsent_keys(self._live), seconds_left))
         keys, self.playouts, self._waits_for_control = self._reply(STALL_SECONDS)
         return int(keys)
+
+    def _end_game(self) -> None:
+        self._child.send(("end_game", self._unsent_keys(self._live)))
+        self._reply(CLOSING_SECONDS)
+
+    def _let_go(self, *, ended_well: bool) -> None:
+        if ended_well:
+            _IDLE_HOSTS.put_back(self._settings, self._child)
+        else:
+            self._child.close()
 
     def _unsent_keys(self, live: Round) -> list[list[int]]:
         keys: list[list[int]] = live.log["keys"][self._frames_sent :].tolist()

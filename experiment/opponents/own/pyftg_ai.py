@@ -9,18 +9,16 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 
-from experiment.errors import InputError, OpponentFailure
+from experiment.errors import InputError
 from experiment.fight import P1, Round
 from experiment.fightingice.pyftg.link import Link, LinkError, Silence
 from experiment.fightingice.pyftg.messages import Greeting
 from experiment.fightingice.pyftg.remote import NO_SOUND, Patience, RemotePlayer
-from experiment.opponents.own.guest import PREPARING_SECONDS, STALL_SECONDS, Guest, start_process
+from experiment.opponents.own.guest import CLOSING_SECONDS, PREPARING_SECONDS, STALL_SECONDS, Guest, start_process
 from experiment.opponents.own.settings import OwnSettings
 
 PYTHON_VARIABLE = "SPARLAB_PYFTG_PYTHON"
 CONNECTING_SECONDS = 10
-# It may be saving what it has learnt.
-CLOSING_SECONDS = 30
 # It is not told who it meets.
 OTHER_PLAYER = "Player"
 
@@ -47,30 +45,28 @@ class PyftgPlayer(Guest):
         self._resources = ExitStack()
         self._listener = self._resources.enter_context(socket.create_server(("127.0.0.1", 0)))
         self._resources.callback(self._child.close)
-        self._remote: RemotePlayer | None = None
         # It loads its files in the meantime.
         self._child.send((settings.definition.name, settings.arguments, side == P1, self._listener.getsockname()[1]))
 
-    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
-        with self._resources:
-            if not self._remote or error_type or self._failure:
-                return
-            try:
-                with self._in_words(STALL_SECONDS):
-                    self._remote.__exit__(None)
-                self._link.end()
-                self._reply(CLOSING_SECONDS)
-            except OpponentFailure as failure:
-                print(f"After its game, whose rounds stand, {failure}", file=sys.stderr, flush=True)
-
     def _prepare(self, live: Round, seed: int) -> None:
         with self._in_words(PREPARING_SECONDS):
-            self._remote = self._remote or self._connect(live, seed)
+            if self._round_number == 1:
+                self._remote = self._connect(live, seed)
             self._remote.start_round(live, seed)
 
     def _ask(self) -> int:
         with self._in_words(STALL_SECONDS):
-            return self._remote.keys() if self._remote else 0
+            return self._remote.keys()
+
+    def _end_game(self) -> None:
+        with self._in_words(STALL_SECONDS):
+            self._remote.__exit__(None)
+        self._link.end()
+        self._reply(CLOSING_SECONDS)
+        self._child.wait(CLOSING_SECONDS)  # for Python to write out the files that it has left open
+
+    def _let_go(self, *, ended_well: bool) -> None:
+        self._resources.close()
 
     def _connect(self, live: Round, seed: int) -> RemotePlayer:
         self._reply(PREPARING_SECONDS)

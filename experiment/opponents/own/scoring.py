@@ -114,7 +114,6 @@ def _compile(function: Callable[..., float], values: tuple[object, ...]) -> Any:
 def _in_short(error: Exception) -> str:
     message = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     cause, place = CAUSE.search(message), PLACE.search(message)
-    where = (
-        f" at {Path(place[1]).name}, line {place[2]}" if place and Path(place[1]).name != Path(__file__).name else ""
-    )
+    file = Path(place[1]).name if place else None
+    where = f" at {file}, line {place[2]}" if place and file != Path(__file__).name else ""
     return f"{where}: {cause[0][:200].rstrip('.: ')}" if cause else where

@@ -19,9 +19,9 @@ REFERENCE = re.compile(r"(?P<opponent>(?P<file>.+?\.py)(?::\s*(?P<name>\w+))?)(?
 # In a protocol, the key for files that it imports in ways that its text does not show.
 IMPORTS = "imports"
 DESCRIPTIONS = {
-    Kind.EVALUATION: "a Monte-Carlo tree search that scores its playouts with the function",
-    Kind.CLASS: "a program that sees the fight 15 frames late, the class",
-    Kind.PYFTG: "a pyftg AI that is sent both the delayed and the present frame, the class",
+    Kind.EVALUATION: "a Monte-Carlo tree search that scores its playouts with the function {}",
+    Kind.CLASS: "the class {}, which sees the fight 15 frames late",
+    Kind.PYFTG: "the pyftg AI {}, which is sent both the delayed and the present frame",
 }
 
 
@@ -62,7 +62,7 @@ class OwnSettings(Settings):
     @property
     def description(self) -> str:  # type: ignore[override]
         found = self.definition
-        return f"{DESCRIPTIONS[found.kind]} {found.name} of the study’s own file {found.file}"
+        return DESCRIPTIONS[found.kind].format(f"{found.name} of the study’s own file {found.file}")
 
     @property
     def parameters(self) -> dict[str, Any]:

@@ -47,7 +47,7 @@ MEANINGS = {
     "began_early": "True if the session began before the minimum gap had passed.",
     "early_reason": "Why it did.",
     "sittings": "1, plus the number of times that the session was resumed.",
-    "protocol": "The start of the digest of the protocol file and character that the session ran under.",
+    "protocol": "The start of the digest of the protocol file, character and own opponents that it began under.",
     "started_at": "When it began, in UTC.",
     "finished_at": "When it was finished, in UTC.",
     "station": "The PCs and folders that it was run on.",
