@@ -165,6 +165,11 @@ def test_rounds_of_another_length_need_the_point_file_or_the_option(sparlab, tmp
     assert "its point file has 10 and [31, 0]" in sparlab("logs", path, code=2).err
 
 
+def test_a_frame_log_whose_clock_ignores_the_round_s_length_takes_the_option(read):
+    for round_frames, finished in ((3600, False), (LENGTH, True)):
+        assert read(frame_log([TIMED_OUT]), ".json", round_frames).rounds[0].finished == finished
+
+
 def test_the_frames_that_slow_adds_to_a_frame_log_do_not_count(read):
     slowed = frame_log([one + one[-1:] * 4 for one in GAME], length=LENGTH)
     assert found(read(slowed, ".json")) == results(GAME)

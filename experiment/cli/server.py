@@ -53,7 +53,8 @@ def serve(
     say(f"Listening on {address}, port {port}. Ctrl+C ends it.")
     if not ipaddress.ip_address(address).is_loopback:
         say("Anyone who can reach this address can play here, and can close the server.")
-    say(f"Games: {rules.rounds} rounds of {rules.round_seconds:g} s at {rules.max_hp} HP. No sound or screen data.")
+    say(f"SIMULATED DATA: each game has {rules.rounds} rounds of {rules.round_seconds:g} s at {rules.max_hp} HP.")
+    say("Clients get no sound or screen data.")
     say(f"Opponents: {', '.join(known)}.")
     names = ", ".join(dict.fromkeys(one.character.name for one in offered))
     say(f"Characters: {names}. Any other name gets {usual.character.name}.")

@@ -40,7 +40,7 @@ def read_log(path: Path, round_frames: int = ROUND_FRAMES) -> Log:
     data = _read_bytes(path, kind)
     if kind == REPLAY:
         return read_replay(path, data, round_frames, _points_of(path))
-    return (read_frame_log if kind == FRAME_LOG else read_points)(path, data)
+    return read_frame_log(path, data, round_frames) if kind == FRAME_LOG else read_points(path, data)
 
 
 def read_logs(places: Iterable[Path], round_frames: int = ROUND_FRAMES) -> Findings:

@@ -34,16 +34,16 @@ class _CutOff(Exception):
     pass
 
 
-def read_frame_log(path: Path, data: bytes) -> Log:
+def read_frame_log(path: Path, data: bytes, round_frames: int) -> Log:
     # A power cut can leave zeros at the end of a file.
     text = data.rstrip(b"\0").decode("utf-8-sig", errors="replace")
     rounds = [np.array(frames, np.int64) for frames in _Scanner(text).rounds() if frames]
     # Only the name states the mode, and files get renamed.
     in_time_mode = bool(rounds) and not rounds[0][0, 2:4].any()
-    return Log(path, in_time_mode, [_round(number, one, in_time_mode) for number, one in enumerate(rounds, 1)])
+    return Log(path, in_time_mode, [_round(*one, in_time_mode, round_frames) for one in enumerate(rounds, 1)])
 
 
-def _round(number: int, frames: np.ndarray, in_time_mode: bool) -> LoggedRound:
+def _round(number: int, frames: np.ndarray, in_time_mode: bool, round_frames: int) -> LoggedRound:
     numbers, remaining, hp, pressed = frames[:, 0], frames[:, 1], frames[:, 2:4], frames[:, 4:]
     knock_out = first_knock_out(hp, in_time_mode=in_time_mode)
     length = int(remaining[0]) if knock_out is None else min(int(remaining[0]), knock_out + 1)
@@ -53,7 +53,7 @@ def _round(number: int, frames: np.ndarray, in_time_mode: bool) -> LoggedRound:
     # With --slow, more frames follow the end of a round.
     if (hp[end:] > hp[end - 1]).any():
         raise damaged(f"round {number}, frame {end}", "the round has ended, and goes on with more HP")
-    return summed_up(number, hp[:end], pressed[:end], in_time_mode=in_time_mode, finished=end == length)
+    return summed_up(number, hp[:end], pressed[:end], in_time_mode=in_time_mode, finished=end in (length, round_frames))
 
 
 class _Scanner:
