@@ -17,5 +17,8 @@ class Key(IntEnum):
     LEFT = 64
 
 
+ALL_KEYS = sum(Key)
+
+
 def frames_in(seconds: float) -> int:
     return round(seconds * FRAMES_PER_SECOND)

@@ -74,11 +74,11 @@ class Child:
             sleep(WATCH_SECONDS)
 
     def _kill(self) -> None:
+        if self.exit_code is not None:
+            return
         # On Windows, the Python of a virtual environment is itself only a starter.
         with suppress(psutil.Error):
-            for descendant in (
-                psutil.Process(self._process.pid).children(recursive=True) if self.exit_code is None else ()
-            ):
+            for descendant in psutil.Process(self._process.pid).children(recursive=True):
                 with suppress(psutil.Error):
                     descendant.kill()
         self._process.kill()

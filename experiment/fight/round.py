@@ -47,6 +47,11 @@ def _play_and_log(fights: np.ndarray, log: np.ndarray, p1_keys: int, p2_keys: in
     return is_over(fight), fight.fighters[P1].control, fight.fighters[P2].control
 
 
+def ahdtg(hp: np.ndarray) -> float:
+    """The average HP difference throughout the game, equation 9 of Ishihara et al. (2018). `hp` is (frames, 2)."""
+    return float(np.abs(hp[:, P1] - hp[:, P2]).mean())
+
+
 class Round:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -78,6 +83,4 @@ class Round:
         return self.attacks(side) - int(self.fight.fighters[side].attacks_connected)
 
     def ahdtg(self) -> float:
-        """The average HP difference throughout the game, equation 9 of Ishihara et al. (2018)."""
-        hp = self.log["hp"]
-        return float(np.abs(hp[:, P1] - hp[:, P2]).mean())
+        return ahdtg(self.log["hp"])

@@ -5,6 +5,7 @@ import numpy as np
 from experiment.compiled import Record, inlined, kernel, record
 from experiment.fight.names import FLOOR
 from experiment.fight.state import centre, copy_fight
+from experiment.opponents.choices import list_choices
 from experiment.opponents.playout import play_out
 
 # All as wide as Python's, so that sums in a compiled function do not wrap round.
@@ -59,6 +60,11 @@ def describe(situation: Record, fight: Record, side: int, max_hp: int) -> None:
 @kernel
 def describe_into(situations: np.ndarray, fights: np.ndarray, side: int, max_hp: int) -> None:
     describe(situations[0], fights[0], side, max_hp)
+
+
+@kernel
+def list_choices_into(choices: np.ndarray, fights: np.ndarray, side: int) -> None:
+    list_choices(choices[0], fights[0], side)
 
 
 @kernel

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Row, select
 
 from experiment.games import Frame, LiveRound, RoundPlan
-from experiment.keys import Key
+from experiment.keys import ALL_KEYS
 from experiment.protocol.model import PracticeStep
 from experiment.session.agenda import agenda_of
 from experiment.session.bout import Billing
@@ -17,7 +17,6 @@ from experiment.store.details import results_of, spread
 from experiment.store.frames import DETAILS, OPPONENT_HP, OPPONENT_KEYS, PARTICIPANT_HP, PARTICIPANT_KEYS, read_frames
 from experiment.study.design import Design, stored_design
 
-ALL_KEYS = sum(Key)
 BOTH_HP = slice(PARTICIPANT_HP, OPPONENT_HP + 1)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from experiment.errors import InputError
+from experiment.fight.round import ahdtg
 
 ROUND_FRAMES = 3600
 MAX_HP = 100_000_000
@@ -67,7 +68,7 @@ def summed_up(number: int, hp: np.ndarray, pressed: np.ndarray, *, in_time_mode:
         frames=len(hp),
         hp=(p1_hp, p2_hp),
         finished=finished,
-        ahdtg=float(np.abs(shown[:, 0] - shown[:, 1]).mean()),
+        ahdtg=ahdtg(shown),
         frames_with_keys=(p1_frames, p2_frames),
         heals=bool((np.diff(hp, axis=0) > 0).any()),
     )

@@ -23,6 +23,7 @@ from experiment.fightingice.logs.rounds import Log
 
 SIDES = {"p1": P1, "1": P1, "p2": P2, "2": P2}
 PLAYERS = re.compile(r"[a-z]+mode_(.*)_[\d.-]+")
+FOLDERS_BY_KIND = ("replay", "point")
 LABELS = ("order", "skill_group")
 
 
@@ -141,7 +142,7 @@ def _side_at_the_keyboard(log: Log) -> int | None:
 
 def _place_of(log: Log) -> Path:
     """The same for all files of one game, though FightingICE puts them in two folders."""
-    return Path(*(part for part in log.path.absolute().parent.parts if part not in ("replay", "point")), _name_of(log))
+    return Path(*(part for part in log.path.absolute().parent.parts if part not in FOLDERS_BY_KIND), _name_of(log))
 
 
 def _log_in(sheet: Sheet, row: Row, column: int, by_game: dict[str, list[Log]]) -> Log:
@@ -152,7 +153,7 @@ def _log_in(sheet: Sheet, row: Row, column: int, by_game: dict[str, list[Log]]) 
         raise sheet.mistake(row, column, f"none of the logs is called {text_of(row.cells[column])[:200]!r}. {cure}")
     places = set(map(_place_of, found))
     if len(places) > 1:
-        folders = tuple(part for part in typed.parent.parts if part not in ("replay", "point"))
+        folders = tuple(part for part in typed.parent.parts if part not in FOLDERS_BY_KIND)
         places = {one for one in places if tuple(map(folded, one.parts))[-1 - len(folders) : -1] == folders}
     if len(places) != 1:
         where = " and ".join(sorted({str(one.path.parent) for one in found})[:2])

@@ -35,7 +35,11 @@ class RemotePlayer(Player):
         self._round_number = 0
 
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
-        if error_type is None and self._round_number and self._live.over:
+        if error_type is None:
+            self.end_game()
+
+    def end_game(self) -> None:
+        if self._round_number and self._live.over:
             self._close_round(Stage.GAME_END)
 
     def start_round(self, live: Round, seed: int) -> None:

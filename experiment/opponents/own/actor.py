@@ -6,6 +6,7 @@ from typing import Any
 
 from experiment.fight import Action, Key, Player, Round, State
 from experiment.fight.player import SNAPSHOT_DELAY_FRAMES
+from experiment.keys import ALL_KEYS
 from experiment.opponents.keystrokes import keys_for
 from experiment.opponents.own.launcher import Mistake
 from experiment.opponents.own.moments import Simulator, View, as_action
@@ -30,7 +31,8 @@ class Actor(Player):
         self._pending: deque[int] = deque()
         self._last_keys = 0
         # The first call of a kernel loads it, which would hold up a frame.
-        View(self._simulator, live.fight, self._round_number, can_act=False).now.simulate()
+        opening = View(self._simulator, live.fight, self._round_number, can_act=False).now
+        opening.simulate(opening.choices[0])
         if hasattr(self._own, "start_round"):
             self._own.start_round()
 
@@ -66,4 +68,4 @@ def _keys_of(answer: object, faces_right: bool) -> list[int]:
 
 
 def _is_key_mask(value: object) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, Action | State | bool) and 0 <= int(value) <= sum(Key)
+    return isinstance(value, Integral) and not isinstance(value, Action | State | bool) and 0 <= int(value) <= ALL_KEYS

@@ -35,7 +35,8 @@ class Definition:
 def find_definition(sources: Sources, file: str, name: str | None) -> Definition:
     """Without a name, the file must have just one opponent."""
     nodes = {node.name: node for node in parse(sources[file]).body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
-    kinds = {key: kind for key, node in nodes.items() if (kind := _kind_of(node, sources))}
+    classes = [one for text in sources.values() for one in parse(text).body if isinstance(one, ast.ClassDef)]
+    kinds = {key: kind for key, node in nodes.items() if (kind := _kind_of(node, classes))}
     if name is None and len(kinds) > 1:
         raise InputError(f"{file} has several opponents. Name one: {', '.join(f'{file}:{key}' for key in kinds)}.")
     if name in nodes and name not in kinds:
@@ -45,14 +46,14 @@ def find_definition(sources: Sources, file: str, name: str | None) -> Definition
     if (name := name or next(iter(kinds))) not in kinds:
         raise InputError(f"{file} does not define {name!r}. {suggest(name, kinds)}")
     node = nodes[name]
-    parameters = _arguments(node, len(EVALUATED)) if isinstance(node, ast.FunctionDef) else _of_class(node, sources)
+    parameters = _arguments(node, len(EVALUATED)) if isinstance(node, ast.FunctionDef) else _of_class(node, classes)
     return Definition(file, name, kinds[name], tuple(_with_plain_defaults(parameters)))
 
 
-def _kind_of(node: ast.FunctionDef | ast.ClassDef, sources: Sources) -> Kind | None:
+def _kind_of(node: ast.FunctionDef | ast.ClassDef, classes: list[ast.ClassDef]) -> Kind | None:
     if isinstance(node, ast.FunctionDef):
         return Kind.EVALUATION if [one.arg for one in _positional(node)[:2]] == EVALUATED else None
-    lineage = _lineage(node, sources)
+    lineage = _lineage(node, classes)
     if any("AIInterface" in _base_names(one) or _method(one, "get_information") for one in lineage):
         return Kind.PYFTG
     return Kind.CLASS if any(_method(one, "act") for one in lineage) else None
@@ -62,9 +63,8 @@ def _base_names(node: ast.ClassDef) -> list[str]:
     return [ast.unparse(base).rpartition(".")[2] for base in node.bases]
 
 
-def _lineage(node: ast.ClassDef, sources: Sources) -> list[ast.ClassDef]:
-    """The class, and those that it inherits from in these files."""
-    classes = [one for text in sources.values() for one in parse(text).body if isinstance(one, ast.ClassDef)]
+def _lineage(node: ast.ClassDef, classes: list[ast.ClassDef]) -> list[ast.ClassDef]:
+    """The class, and those of these that it inherits from."""
     lineage = [node]
     for heir in lineage:
         lineage += [one for one in classes if one.name in _base_names(heir) and one not in lineage]
@@ -87,9 +87,9 @@ def _arguments(function: ast.FunctionDef, skipped: int) -> dict[str, ast.expr | 
     return {argument.arg: default for argument, default in pairs[skipped:]}
 
 
-def _of_class(node: ast.ClassDef, sources: Sources) -> dict[str, ast.expr | None]:
+def _of_class(node: ast.ClassDef, classes: list[ast.ClassDef]) -> dict[str, ast.expr | None]:
     fields: dict[str, ast.expr | None] = {}
-    for one in reversed(_lineage(node, sources)):
+    for one in reversed(_lineage(node, classes)):
         if initialiser := _method(one, "__init__"):
             fields = _arguments(initialiser, 1)
         elif any("dataclass" in ast.unparse(decorator) for decorator in one.decorator_list):

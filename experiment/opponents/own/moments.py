@@ -13,9 +13,9 @@ from experiment.fight import Action, Setup, State
 from experiment.fight.names import ACTIONS
 from experiment.fight.player import SNAPSHOT_DELAY_FRAMES
 from experiment.fight.state import FIGHT
-from experiment.opponents.choices import AIR_CHOICES, GROUND_CHOICES
+from experiment.opponents.choices import CHOICES
 from experiment.opponents.playout import LOOKAHEAD, MAX_PLAN_ACTIONS, roll_forward
-from experiment.opponents.situation import SITUATION, describe_into, play_plans
+from experiment.opponents.situation import SITUATION, describe_into, list_choices_into, play_plans
 
 MAX_SIMULATED_FRAMES = 1_000_000
 
@@ -76,7 +76,7 @@ class Simulator:
     def __init__(self, setup: Setup, side: int) -> None:
         self.side, self._max_hp = side, setup.max_hp
         self._blank = boxed(setup.new_fight()).view(np.uint8)
-        self.costs = (-(setup.p1, setup.p2)[side].numbers["moves"]["start_energy"]).tolist()
+        self._choices = new_record(CHOICES)
         self._situation, self._lookahead = new_record(SITUATION), new_record(LOOKAHEAD)
         self._lookahead["fight"] = setup.new_fight()
         self._plans = self._lookahead["plans"]
@@ -84,6 +84,10 @@ class Simulator:
     def describe(self, fights: np.ndarray) -> Record:
         describe_into(boxed(self._situation), fights, self.side, self._max_hp)
         return self._situation
+
+    def choices(self, fights: np.ndarray) -> list[Action]:
+        list_choices_into(boxed(self._choices), fights, self.side)
+        return [ACTIONS[one] for one in self._choices["actions"][: self._choices["count"]].tolist()]
 
     def carry_on(self, fights: np.ndarray, frames: int) -> np.ndarray:
         ends = self._new_fights()
@@ -117,8 +121,7 @@ class Position(Moment):
 
     @cached_property
     def choices(self) -> list[Action]:
-        listed = (AIR_CHOICES if self.own.state is State.AIR else GROUND_CHOICES).tolist()
-        return [ACTIONS[one] for one in listed if self._simulator.costs[one] <= self.own.energy]
+        return self._simulator.choices(self._fights)
 
     @cached_property
     def projectiles(self) -> list[Projectile]:

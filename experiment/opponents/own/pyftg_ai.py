@@ -60,7 +60,7 @@ class PyftgPlayer(Guest):
 
     def _end_game(self) -> None:
         with self._in_words(STALL_SECONDS):
-            self._remote.__exit__(None)
+            self._remote.end_game()
         self._link.end()
         self._reply(CLOSING_SECONDS)
         self._child.wait(CLOSING_SECONDS)  # for Python to write out the files that it has left open

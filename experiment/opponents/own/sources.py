@@ -75,18 +75,22 @@ def gather(shelf: Shelf, starts: Sequence[str]) -> dict[str, str]:
         if len(sources) == MAX_FILES:
             raise InputError(f"{starts[0]} imports over {MAX_FILES} files. Install its libraries with pip instead.")
         sources[name] = shelf.read(name)
-        tree = parse(sources[name], shelf.place_of(name))
+        tree = _parse_or_explain(sources[name], shelf.place_of(name))
         for start in dict.fromkeys([root, PurePosixPath(starts[0]).parent]):
             imported = dict.fromkeys(_imported_files(tree, PurePosixPath(name).parent, start))
             waiting.extend((one, root) for one in imported if shelf.has(one))
     return sources
 
 
-@lru_cache(maxsize=64)
-def parse(text: str, place: str = "") -> ast.Module:
+@lru_cache(maxsize=MAX_FILES)
+def parse(text: str) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):  # they are given when it runs
+        return ast.parse(text)
+
+
+def _parse_or_explain(text: str, place: str) -> ast.Module:
     try:
-        with warnings.catch_warnings(action="ignore"):  # they are given when it runs
-            return ast.parse(text)
+        return parse(text)
     except SyntaxError as error:
         raise InputError(f"{place}, line {error.lineno or 1}: {error.msg}. Correct the Python there.") from None
     except (ValueError, RecursionError, MemoryError):

@@ -19,9 +19,9 @@ def quality_checks(study: Study, stored: Stored) -> Iterator[QualityCheck]:
     yield _late_frames(rounds, simulated=study.simulated)
     yield _interruptions(stored)
     yield _pressing_nothing(study, rounds)
-    if any(design.protocol.own_opponents for design in stored.designs.values()):
+    if own := {name for design in stored.designs.values() for name in design.protocol.own_opponents}:
         yield _failures(stored)
-        yield _idle_opponents(study, stored)
+        yield _idle_opponents(study, rounds[rounds["opponent"].isin(own)])
     yield _straight_lines(stored.of_included(stored.answers))
 
 
@@ -53,9 +53,7 @@ def _failures(stored: Stored) -> QualityCheck:
     return QualityCheck("Failed rounds", result, _who(failed), is_serious=True)
 
 
-def _idle_opponents(study: Study, stored: Stored) -> QualityCheck:
-    own = {name for design in stored.designs.values() for name in design.protocol.own_opponents}
-    rounds = stored.rounds_of_finished_games[stored.rounds_of_finished_games["opponent"].isin(own)]
+def _idle_opponents(study: Study, rounds: pd.DataFrame) -> QualityCheck:
     idle = rounds[_without_keys(study, rounds, "opponent_keys")]
     result = (
         f"The study’s own opponents pressed no key in {len(idle):,} of their {counted(len(rounds), 'counted round')}"
