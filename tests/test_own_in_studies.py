@@ -234,3 +234,17 @@ def test_the_window_says_that_the_game_has_stopped_and_names_no_opponent(desktop
     desktop.press("Return")
     assert "out of ideas" in desktop.finish(2)
     assert not any("Mine" in title or "oody" in title for title in desktop.titles_seen)
+
+
+def test_a_helper_that_comes_or_goes_is_a_change_of_design(sparlab, screen, study):
+    optional = "try:\n    import tuning\nexcept ImportError:\n    pass\n"
+    (study / "code" / "moody.py").write_text(optional + MOODY, encoding="utf-8")
+    sparlab("run", study, "--new")
+    (study / "code" / "tuning.py").write_text("SPEED = 2", encoding="utf-8")
+    assert "code/tuning.py: its code has changed" in sparlab("run", study, "--new", code=2).err
+    assert "tuning-replaced-" in sparlab("amend", study, "--restore").out
+    sparlab("run", study, "--new")
+    (study / "code" / "tuning.py").write_text("SPEED = 2", encoding="utf-8")
+    sparlab("amend", study, "--reason", "Tuned")
+    (study / "code" / "tuning.py").unlink()
+    assert "code/tuning.py: its code has changed" in sparlab("run", study, "--new", code=2).err

@@ -123,10 +123,14 @@ def restore(folder: Path) -> list[Path]:
             raise InputError(f"The character in {folder / named} is not the study's. Copy the right one there.")
         move_aside(folder / named)
         character.save(folder / named)
-    for file, text in agreed.protocol.opponent_sources.items():
+    code = agreed.protocol.opponent_sources
+    for file, text in code.items():
         if not _holds_text(folder, file, text):
             move_aside(folder / file)
             sources.save({file: text}, folder)
+    # Files that have been added since, and that this code would import.
+    for file in sorted(agreed.with_code_from(folder).protocol.opponent_sources.keys() - code.keys()):
+        move_aside(folder / file)
     if not _holds_text(folder, PROTOCOL_FILE, agreed.protocol_text):
         move_aside(folder / PROTOCOL_FILE)
         write_whole(folder / PROTOCOL_FILE, agreed.protocol_text)

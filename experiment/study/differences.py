@@ -48,15 +48,16 @@ def _base_of(opponent: Settings) -> str:
     return opponent.reference if isinstance(opponent, OwnSettings) else type(opponent).__name__.removesuffix("Settings")
 
 
-def _sources_in_play(design: Design) -> dict[str, str]:
-    met = map(design.protocol.opponent, design.protocol.opponents_met)
-    return {file: text for one in met if isinstance(one, OwnSettings) for file, text in one.sources.items()}
-
-
 def changed_files(earlier: Design, later: Design) -> list[str]:
-    """Of own opponents. One that is new or gone goes with a change in what names or imports it."""
-    old, new = _sources_in_play(earlier), _sources_in_play(later)
-    return [file for file in old if not is_same_program(old[file], new.get(file, old[file]))]
+    """Of own opponents: those that were edited, and those that the same opponent now imports or no longer does."""
+    then, now = earlier.protocol.own_opponents, later.protocol.own_opponents
+    changed = []
+    for name in (one for one in earlier.protocol.opponents_met if one in then and one in now):
+        old, new = then[name].sources, now[name].sources
+        changed += [file for file in old if file in new and not is_same_program(old[file], new[file])]
+        if then[name].definition.file == now[name].definition.file:
+            changed += sorted(old.keys() ^ new.keys())
+    return list(dict.fromkeys(changed))
 
 
 def _excerpts(old: str, new: str) -> Iterator[str]:
