@@ -33,7 +33,8 @@ def boxed(single: Record) -> np.ndarray:
 
 def _digest_of_kernel_sources() -> str:
     here = Path(__file__)
-    sources = [here, here.with_name("keys.py"), *here.parent.glob("fight/*.py"), *here.parent.glob("opponents/*.py")]
+    patterns = (here.name, "keys.py", "fight/*.py", "opponents/*.py", "opponents/spar/*.py")
+    sources = [path for pattern in patterns for path in here.parent.glob(pattern)]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()[:10]
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from experiment.compiled import Record, inlined, record
-from experiment.fight.names import FLOOR
+from experiment.fight.names import FLOOR, P1, P2
 
 MAX_PROJECTILES_PER_FIGHTER = 1000
 TRAIL_LENGTH = 4
@@ -130,6 +130,12 @@ def place_box(target: Record, box: Record, width: int, faces_right: bool, x: int
 @inlined
 def centre(fighter: Record) -> int:
     return halve(2 * fighter.x + fighter.body.left + fighter.body.right)
+
+
+@inlined
+def distance_between(fight: Record) -> int:
+    """In pixels across, between the centres of the fighters' bodies."""
+    return abs(centre(fight.fighters[P1]) - centre(fight.fighters[P2]))
 
 
 @inlined

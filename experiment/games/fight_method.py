@@ -27,6 +27,22 @@ PARAMETERS = {
     "near_max_depth": "a depth of up to {} when near",
     "near_playout_frames": "playouts of {} frames when near",
     "rank_seconds": "a change of rank every {} s",
+    "win_rate": "a target win rate of {}",
+    "margin": "a winning or losing margin of {} × maximum HP",
+    "guesses": "{} guesses at the present",
+    "guess_tries": "up to {} tries a guess",
+    "hold_frames": "stances held for {} frames",
+    "damage_reward": "a reward of {} for each HP of damage",
+    "miss_cost": "a miss cost of {}",
+    "jump_cost": "a jump cost of {}",
+    "change_cost": "a change cost of {}",
+    "stillness_cost": "a stillness cost of {}",
+    "passivity_cost": "a passivity cost of {}",
+    "distance_cost": "a distance cost of {}",
+    # These are told only when they are off.
+    "replays_keys": "no replay of its own keys",
+    "learns": "no learning",
+    "follows_up": "no follow-up in playouts",
 }
 
 
@@ -47,7 +63,9 @@ def describe(rules: GameRules, opponents: Mapping[str, Settings], devices: str) 
         values = {key: value for key, value in settings.parameters.items() if value is not None and key not in own}
         if "milliseconds" in values:
             del values["playouts"]
-        listed = [_parameter(key, value) for key, value in values.items() if value != ()]
+        if "win_rate" not in values:
+            values.pop("margin", None)
+        listed = [_parameter(key, value) for key, value in values.items() if value != () and value is not True]
         like = next((one for one, its in described.items() if its and set(its) <= set(listed)), None)
         described[name] = listed
         if like:

@@ -5,11 +5,11 @@ import numpy as np
 from experiment.compiled import Record, inlined, record
 from experiment.fight import Action, State
 
-_ATTACKS = [Action.THROW_A, Action.THROW_B, *(action for action in Action if action >= Action.STAND_A)]
+ATTACKS = [Action.THROW_A, Action.THROW_B, *(action for action in Action if action >= Action.STAND_A)]
 
 GROUND_CHOICES = np.array(
     [
-        *(attack for attack in _ATTACKS if not attack.name.startswith("AIR")),
+        *(attack for attack in ATTACKS if not attack.name.startswith("AIR")),
         Action.STAND_GUARD,
         Action.CROUCH_GUARD,
         Action.FORWARD_WALK,
@@ -21,20 +21,38 @@ GROUND_CHOICES = np.array(
     ],
     np.uint8,
 )
-AIR_CHOICES = np.array([*(attack for attack in _ATTACKS if attack.name.startswith("AIR")), Action.AIR_GUARD], np.uint8)
-MAX_CHOICES = max(len(GROUND_CHOICES), len(AIR_CHOICES))
+AIR_CHOICES = np.array([*(attack for attack in ATTACKS if attack.name.startswith("AIR")), Action.AIR_GUARD], np.uint8)
+# On the ground, with one direction and one button.
+BASIC_ATTACKS = np.array([one for one in GROUND_CHOICES if Action.STAND_A <= one <= Action.CROUCH_FB], np.int64)
+MAX_CHOICES = max(len(GROUND_CHOICES), len(AIR_CHOICES)) + 1  # Spar can also wait
 
 CHOICES = record(count=np.int32, actions=(np.uint8, MAX_CHOICES))
 
 
+def is_among(*actions: int) -> np.ndarray:
+    """A table, by action, that kernels can look up."""
+    return np.isin(np.arange(len(Action)), actions)
+
+
 @inlined
 def list_choices(choices: Record, fight: Record, side: int) -> None:
+    list_affordable(choices, AIR_CHOICES if fight.fighters[side].state == State.AIR else GROUND_CHOICES, fight, side)
+
+
+@inlined
+def list_affordable(choices: Record, actions: np.ndarray, fight: Record, side: int) -> None:
     fighter, character = fight.fighters[side], fight.characters[side]
     choices.count = 0
-    for action in AIR_CHOICES if fighter.state == State.AIR else GROUND_CHOICES:
+    for action in actions:
         if fighter.energy >= -character.moves[action].start_energy:
             choices.actions[choices.count] = action
             choices.count += 1
     if choices.count == 0:
         choices.actions[0] = Action.STAND.value
         choices.count = 1
+
+
+def reach(move: Record) -> int:
+    """How far ahead of the own centre an attack lands, with the slide that it starts."""
+    slide = sum(max(0, move["speed_forward"] - frame) for frame in range(move["startup"] + move["active"]))
+    return int(move["attack"]["right"] - (move["body"]["left"] + move["body"]["right"]) // 2 + slide)

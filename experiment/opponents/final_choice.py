@@ -7,12 +7,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from experiment.opponents.choices import MAX_CHOICES
+from experiment.opponents.choices import GROUND_CHOICES
 
 EVEN_SCORE = 0.5
 # Means that differ only by rounding are tied. One HP of a million changes a score by 5e-7.
 TIE_DECIMALS = 12
-MAX_RANK = MAX_CHOICES // 2
+MAX_RANK = len(GROUND_CHOICES) // 2
 
 
 def most_visited(visits: np.ndarray) -> int:

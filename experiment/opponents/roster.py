@@ -1,6 +1,6 @@
 """From an opponent's settings to a player."""
 
-from experiment.fight import P1, P2, Player, Round, Setup, builtin_character
+from experiment.fight import Player, Round, Setup, builtin_character
 from experiment.opponents.own.definitions import Kind
 from experiment.opponents.own.hosted import HostedPlayer
 from experiment.opponents.own.settings import OwnSettings
@@ -11,8 +11,10 @@ from experiment.opponents.settings import (
     RandomSettings,
     SearchSettings,
     SimulatedPlayerSettings,
+    SparSettings,
 )
 from experiment.opponents.simulated import SimulatedPlayer
+from experiment.opponents.spar.player import Spar
 from experiment.settings import Settings
 
 
@@ -27,6 +29,8 @@ def new_player(settings: Settings, side: int) -> Player:
             return HostedPlayer(side, settings)
         case SearchSettings():
             return Searcher(side, settings)
+        case SparSettings():
+            return Spar(side, settings)
         case SimulatedPlayerSettings():
             return SimulatedPlayer(side, settings)
         case RandomSettings():
@@ -37,9 +41,10 @@ def new_player(settings: Settings, side: int) -> Player:
 
 def compile_kernels() -> None:
     """Compile, or load from the cache, all that a round needs, so that no frame waits for it."""
-    live = Round(Setup(builtin_character(), builtin_character(), frame_limit=30))
-    players = [new_player(BUILT_IN["BEAI"], P1), new_player(BUILT_IN["UCT"], P2)]
-    for player in players:
-        player.start_round(live, seed=0)
-    while not live.over:
-        live.advance(*(player.keys() for player in players))
+    for names in (("BEAI", "UCT"), ("expert", "Spar")):
+        live = Round(Setup(builtin_character(), builtin_character(), frame_limit=30))
+        players = [new_player(BUILT_IN[name], side) for side, name in enumerate(names)]
+        for player in players:
+            player.start_round(live, seed=0)
+        while not live.over:
+            live.advance(*(player.keys() for player in players))

@@ -14,7 +14,7 @@ from experiment.opponents.chance import STREAM, draw_below
 from experiment.opponents.choices import CHOICES, list_choices
 from experiment.opponents.equations import Evaluation, evaluate
 from experiment.opponents.playout import LOOKAHEAD, play_out
-from experiment.opponents.settings import MAX_PLAYOUTS, SearchSettings
+from experiment.opponents.settings import MAX_PLAYOUTS, TreeSettings
 from experiment.opponents.situation import OUTCOME, describe
 from experiment.opponents.tree import (
     FAMILY,
@@ -78,7 +78,7 @@ class Decision:
 class Search:
     """One decision after another: `begin`, `spend_a_frame` until it `is_done`, and take the `decision`."""
 
-    def __init__(self, settings: SearchSettings, setup: Setup, side: int, seed: int) -> None:
+    def __init__(self, settings: TreeSettings, setup: Setup, side: int, seed: int) -> None:
         self.settings, self._side = settings, side
         self._playouts_a_frame = settings.playouts if settings.milliseconds is None else MAX_PLAYOUTS
         # Every family but the root's uses up `expand_after` playouts of the leaf that it grows from.
@@ -96,9 +96,9 @@ class Search:
 
     def begin(self, position: Record, action_counts: np.ndarray | None = None) -> None:
         """Without counts, the other side is taken to act at random. The position must stay as it is until the end."""
-        self._position, self._frames_spent, self._playouts = boxed(position), 0, 0
+        self._position = boxed(position)
         counts = NO_COUNTS if action_counts is None else action_counts
-        self._choice_count = _plant(self._search, self._families, self._position, counts)
+        self._restart(_plant(self._search, self._families, self._position, counts))
 
     def spend_a_frame(self, deadline: float = inf) -> None:
         """A budget in milliseconds ends at the deadline, a reading of `perf_counter`, if that comes first."""
@@ -133,15 +133,20 @@ class Search:
         """The last decision's tree, for inspection."""
         return self._families[: self._search[0].tree.family_count]
 
+    def _restart(self, choice_count: int) -> None:
+        self._choice_count, self._frames_spent, self._playouts = choice_count, 0, 0
+
     def _add(self, playouts: int) -> None:
+        self._grow(playouts)
+        self._playouts += playouts
+
+    def _grow(self, playouts: int) -> None:
         if not _grow(self._search, self._families, self._position, playouts):
             raise NoScore(self._search[0]["outcome"])
-        self._playouts += playouts
 
 
 @kernel
 def _plant(searches: np.ndarray, families: np.ndarray, positions: np.ndarray, action_counts: np.ndarray) -> int:
-    """Start a tree, and return the number of first actions."""
     search = searches[0]
     total = 0
     for action in range(ROULETTE_SLOTS):
@@ -149,13 +154,19 @@ def _plant(searches: np.ndarray, families: np.ndarray, positions: np.ndarray, ac
         search.roulette[action] = total
     for side in range(2):
         list_choices(search.choices[side], positions[0], side)
+    return start_tree(search, families)
+
+
+@inlined
+def start_tree(search: Record, families: np.ndarray) -> int:
+    """From the searcher's choices. The number of first actions is returned."""
     clear(search.tree)
     add_family(search.tree, families, 0, search.choices[search.side], search.stream)
     return int(search.choices[search.side].count)
 
 
 @inlined
-def _descend(search: Record, families: np.ndarray) -> int:
+def descend(search: Record, families: np.ndarray) -> int:
     """Selection and expansion. The path becomes the start of the searcher's plan; its length is returned."""
     settings = search.settings
     index, depth = 0, 0
@@ -172,6 +183,15 @@ def _descend(search: Record, families: np.ndarray) -> int:
             family.children[node] = add_family(search.tree, families, depth, choices, search.stream)
         index = family.children[node]
     return depth
+
+
+@inlined
+def back_up(search: Record, families: np.ndarray, path_length: int, score: float) -> None:
+    for depth in range(path_length):
+        family = families[search.path_families[depth]]
+        add_score(family, search.path_nodes[depth], score)
+        if search.settings.normalises:
+            refresh_extremes(search.tree, families, family, depth)
 
 
 @inlined
@@ -218,16 +238,12 @@ def _grow(searches: np.ndarray, families: np.ndarray, positions: np.ndarray, pla
     search, position = searches[0], positions[0]
     settings, fight = search.settings, search.lookahead.fight
     for _ in range(playouts):
-        path_length = _descend(search, families)
+        path_length = descend(search, families)
         _fill_plans(search, path_length)
         copy_fight(position, fight)
         play_out(search.lookahead, settings.playout_frames, settings.finishes_commands)
         score = _score(search, position)
         if not isfinite(score):
             return False
-        for depth in range(path_length):
-            family = families[search.path_families[depth]]
-            add_score(family, search.path_nodes[depth], score)
-            if settings.normalises:
-                refresh_extremes(search.tree, families, family, depth)
+        back_up(search, families, path_length, score)
     return True

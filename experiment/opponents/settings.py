@@ -3,7 +3,7 @@
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from experiment.keys import frames_in
 from experiment.opponents.equations import Evaluation
@@ -14,11 +14,19 @@ from experiment.settings import Settings
 
 MAX_PLAYOUTS = 100_000
 MAX_SEARCH_FRAMES = 15
+MAX_DISTANCE_EDGES = 20
 
 ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
 Lookahead = Annotated[Literal["exact", "fightingice"], ANY_CASE]
 Share = Annotated[float, Field(ge=0, le=1)]
 OpponentModel = Annotated[Literal["roulette", "uniform"], ANY_CASE]
+DistanceBands = Annotated[
+    tuple[Annotated[int, Field(gt=0, lt=960)], ...],
+    Field(max_length=MAX_DISTANCE_EDGES),
+    BeforeValidator(lambda edges: [edges] if isinstance(edges, int | str) else edges),
+    AfterValidator(lambda edges: tuple(sorted(set(edges)))),
+]
+Weight = Annotated[float, Field(ge=0, le=1000)]
 
 
 class IdleSettings(Settings):
@@ -39,12 +47,10 @@ class SimulatedPlayerSettings(Settings):
     fireballs: Share  # of the chances to throw one, when pressing from afar
 
 
-class SearchSettings(Settings):
-    """The defaults are Table I of Ishihara et al. (2018)."""
+class TreeSettings(Settings):
+    """What every user of the one search has. The defaults are Table I of Ishihara et al. (2018)."""
 
-    evaluation: ClassVar[Evaluation]
     normalises: ClassVar[bool] = True
-    pauses_before_moves: ClassVar[bool] = False
 
     playouts: int = Field(default=200, ge=1, le=MAX_PLAYOUTS)
     milliseconds: float | None = Field(default=None, gt=0, le=16.6)  # a decision must fit in a frame
@@ -52,20 +58,6 @@ class SearchSettings(Settings):
     expand_after: int = Field(default=7, ge=1, le=MAX_PLAYOUTS)
     max_depth: int = Field(default=3, ge=1, le=MAX_DEPTH)
     playout_frames: int = Field(default=60, ge=1, le=3600)
-    playout_actions: int = Field(default=5, ge=1, le=MAX_PLAN_ACTIONS)
-    lookahead: Lookahead = "exact"
-    opponent_model: OpponentModel = "roulette"
-    distance_bands: tuple[Annotated[int, Field(gt=0, lt=960)], ...] = Field(default=(), max_length=20)
-
-    @field_validator("distance_bands", mode="before")
-    @classmethod
-    def _accept_one_edge(cls, edges: object) -> object:
-        return [edges] if isinstance(edges, int | str) else edges
-
-    @field_validator("distance_bands")
-    @classmethod
-    def _sort_edges(cls, edges: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple(sorted(set(edges)))
 
     @property
     def budget_frames(self) -> int:
@@ -77,22 +69,38 @@ class SearchSettings(Settings):
         """How much further it rolls the fight forward, for the time that its search takes."""
         return 0
 
-    def when_nearer_than(self) -> dict[int, "SearchSettings"]:
-        """The settings that take over below a distance in pixels."""
-        return {}
-
     def final_choice(self, means: np.ndarray, visits: np.ndarray, own_hp: np.ndarray, other_hp: np.ndarray) -> int:
         """Which of the first actions to play. The HP are those after each frame that it has seen."""
         return most_visited(visits)
 
     def for_kernels(self, max_hp: int) -> dict[str, Any]:
         return {
-            "evaluation": self.evaluation,
             "max_hp": max_hp,
             "normalises": self.normalises,
             "exploration": self.exploration,
             "expand_after": self.expand_after,
             "max_depth": self.max_depth,
+        }
+
+
+class SearchSettings(TreeSettings):
+    """A search whose playouts are as in the papers."""
+
+    evaluation: ClassVar[Evaluation]
+    pauses_before_moves: ClassVar[bool] = False
+
+    playout_actions: int = Field(default=5, ge=1, le=MAX_PLAN_ACTIONS)
+    lookahead: Lookahead = "exact"
+    opponent_model: OpponentModel = "roulette"
+    distance_bands: DistanceBands = ()
+
+    def when_nearer_than(self) -> dict[int, "SearchSettings"]:
+        """The settings that take over below a distance in pixels."""
+        return {}
+
+    def for_kernels(self, max_hp: int) -> dict[str, Any]:
+        return super().for_kernels(max_hp) | {
+            "evaluation": self.evaluation,
             "playout_frames": self.playout_frames,
             "playout_actions": self.playout_actions,
             "finishes_commands": self.lookahead == "exact",
@@ -196,6 +204,35 @@ class AtrosasSettings(UctSettings):
     evaluation = Evaluation.GAP_CLOSED
 
 
+class SparSettings(TreeSettings):
+    description = (
+        "sparlab’s own Monte-Carlo tree search, which learns the player’s habits during a game "
+        "and keeps the HP close by attacks that it expects to land"
+    )
+
+    playouts: int = Field(default=500, ge=1, le=MAX_PLAYOUTS)
+    exploration: float = Field(default=0.55, ge=0)
+    max_depth: int = Field(default=1, ge=1, le=MAX_DEPTH)
+    playout_frames: int = Field(default=40, ge=1, le=3600)
+    lookahead: Annotated[Literal["exact"], ANY_CASE] = "exact"
+    distance_bands: DistanceBands = (120, 240)
+    win_rate: Share | None = None
+    margin: Share = 0.075  # of maximum HP, by which it aims to win or lose
+    guesses: int = Field(default=64, ge=1, le=256)
+    guess_tries: int = Field(default=8, ge=1, le=16)
+    replays_keys: bool = True
+    learns: bool = True
+    follows_up: bool = True
+    hold_frames: int = Field(default=6, ge=1, le=60)
+    damage_reward: Weight = 0.45
+    miss_cost: Weight = 8
+    jump_cost: Weight = 5
+    change_cost: Weight = 1.5
+    stillness_cost: Weight = 2.5
+    passivity_cost: Weight = 0.5
+    distance_cost: Weight = 0.8
+
+
 # Set to end as far behind MctsAi as the three groups of Ishihara et al. (2018) did.
 SIMULATED_PLAYERS = {
     "beginner": SimulatedPlayerSettings(skill=0.15, mashing=0.885, patience=0.1, jumping=0.1, fireballs=0.1),
@@ -214,5 +251,6 @@ BUILT_IN: dict[str, Settings] = {
     "CSAS": CsasSettings(),
     "ROSAS": RosasSettings(),
     "ATROSAS": AtrosasSettings(),
+    "Spar": SparSettings(),
     **SIMULATED_PLAYERS,
 }

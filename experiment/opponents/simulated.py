@@ -7,9 +7,10 @@ from random import Random
 from experiment.compiled import Record
 from experiment.fight import Action, AttackType, Player, Round, State
 from experiment.keys import Key
+from experiment.opponents.choices import reach
 from experiment.opponents.keystrokes import direction_keys, keys_for
 from experiment.opponents.settings import SimulatedPlayerSettings
-from experiment.opponents.view import DelayedView, Habits
+from experiment.opponents.view import DelayedView
 
 FORWARD, BACK, DOWN_BACK, UP_FORWARD = 6, 4, 1, 9
 FIREBALL = Action.STAND_D_DF_FB
@@ -61,11 +62,11 @@ class SimulatedPlayer(Player):
     def start_round(self, live: Round, seed: int) -> None:
         self._random = Random(seed)
         self._live = live
-        self._view = DelayedView(live, self._reaction_frames, Habits(1 - self.side))
+        self._view = DelayedView(live, self._reaction_frames)
         self._pending: deque[int] = deque()
         self._spell_ends = 0
         self._own, self._other = (live.fight.characters[side] for side in (self.side, 1 - self.side))
-        self._reaches = {action: self._reach(action) for action in PUNISHES}
+        self._reaches = {action: reach(self._own["moves"][action]) for action in PUNISHES}
 
     def keys(self) -> int:
         if not self._pending and self._view.has_snapshot:
@@ -136,12 +137,6 @@ class SimulatedPlayer(Player):
 
     def _affords(self, action: Action, seen: _Situation) -> bool:
         return bool(seen.energy >= -self._own["moves"][action]["start_energy"])
-
-    def _reach(self, action: Action) -> int:
-        """How far ahead of the own centre an attack lands, with the slide that it starts."""
-        move = self._own["moves"][action]
-        slide = sum(max(0, move["speed_forward"] - frame) for frame in range(move["startup"] + move["active"]))
-        return int(move["attack"]["right"] - (move["body"]["left"] + move["body"]["right"]) // 2 + slide)
 
     def _look(self) -> _Situation:
         fight = self._view.snapshot()

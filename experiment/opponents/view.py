@@ -5,14 +5,22 @@ import numpy as np
 from experiment.compiled import Record, boxed, kernel
 from experiment.fight import P1, P2, Action, Round
 from experiment.fight.rules import play_frame
-from experiment.fight.state import centre
-from experiment.opponents.choices import AIR_CHOICES, GROUND_CHOICES
+from experiment.fight.state import distance_between
+from experiment.opponents.choices import AIR_CHOICES, GROUND_CHOICES, is_among
 
 # Standing, falling and reeling happen to a fighter: they are not something that the player does.
-DELIBERATE = np.isin(np.arange(len(Action)), [*GROUND_CHOICES, *AIR_CHOICES, Action.CROUCH])
+DELIBERATE = is_among(*GROUND_CHOICES, *AIR_CHOICES, Action.CROUCH)
 
 
-class Habits:
+class Watcher:
+    """Plays a delayed fight on from the log. A subclass learns from it on the way."""
+
+    def follow(self, fights: np.ndarray, log: np.ndarray, frames: int) -> None:
+        """Until so many frames have been played."""
+        _play_log(fights, log, frames)
+
+
+class Habits(Watcher):
     """How often one side has started each action in this game, by distance between the fighters."""
 
     def __init__(self, side: int, band_edges: tuple[int, ...] = ()) -> None:
@@ -24,14 +32,17 @@ class Habits:
         counts: np.ndarray = self.counts[_distance_band(boxed(fight), self.band_edges)]
         return counts
 
+    def follow(self, fights: np.ndarray, log: np.ndarray, frames: int) -> None:
+        _count_actions(fights, log, frames, self.side, self.band_edges, self.counts)
+
 
 class DelayedView:
     """A second copy of the fight that follows the round's logged keys, `delay_frames` behind."""
 
-    def __init__(self, live: Round, delay_frames: int, habits: Habits) -> None:
+    def __init__(self, live: Round, delay_frames: int, watcher: Watcher | None = None) -> None:
         self._live = live
         self._delay_frames = delay_frames
-        self._habits = habits
+        self._watcher = watcher or Watcher()
         self._fight = live.setup.new_fight()
 
     @property
@@ -52,15 +63,12 @@ class DelayedView:
         self._follow(self._live.frames_played)
 
     def _follow(self, frames: int) -> None:
-        habits = self._habits
-        _follow_log(boxed(self._fight), self._live.log, frames, habits.side, habits.band_edges, habits.counts)
+        self._watcher.follow(boxed(self._fight), self._live.log, frames)
 
 
 @kernel
 def distance(fights: np.ndarray) -> int:
-    """In pixels across, between the centres of the fighters' bodies."""
-    fight = fights[0]
-    return abs(centre(fight.fighters[P1]) - centre(fight.fighters[P2]))
+    return distance_between(fights[0])
 
 
 @kernel
@@ -72,7 +80,15 @@ def _distance_band(fights: np.ndarray, band_edges: np.ndarray) -> int:
 
 
 @kernel
-def _follow_log(
+def _play_log(fights: np.ndarray, log: np.ndarray, frames: int) -> None:
+    fight = fights[0]
+    while fight.frame < frames:
+        keys = log[fight.frame].keys
+        play_frame(fight, keys[P1], keys[P2])
+
+
+@kernel
+def _count_actions(
     fights: np.ndarray, log: np.ndarray, frames: int, side: int, band_edges: np.ndarray, counts: np.ndarray
 ) -> None:
     fight = fights[0]

@@ -10,7 +10,7 @@ from experiment.keys import ALL_KEYS
 from experiment.opponents.keystrokes import keys_for
 from experiment.opponents.own.launcher import Mistake
 from experiment.opponents.own.moments import Simulator, View, as_action
-from experiment.opponents.view import DelayedView, Habits
+from experiment.opponents.view import DelayedView
 
 BUTTONS = Key.A | Key.B | Key.C
 ANSWERS = "Return an Action or its name, keys such as Key.DOWN | Key.A, a list of keys with an entry a frame, or None."
@@ -26,7 +26,7 @@ class Actor(Player):
 
     def start_round(self, live: Round, seed: int) -> None:
         self._live, self._round_number = live, self._round_number + 1
-        self._delayed = DelayedView(live, SNAPSHOT_DELAY_FRAMES, Habits(1 - self.side))
+        self._delayed = DelayedView(live, SNAPSHOT_DELAY_FRAMES)
         self._simulator = Simulator(live.setup, self.side)
         self._pending: deque[int] = deque()
         self._last_keys = 0

@@ -1,0 +1,1 @@
+"""Spar: the one search, with playouts and a score of its own."""
