@@ -14,7 +14,7 @@ from experiment.opponents import SIMULATED_PLAYERS, compile_kernels, parse_oppon
 from experiment.pilot.match import Terms, play_matches
 from experiment.pilot.workers import Cores
 
-SEED = 2027
+SEED = 2028
 RIVALS = [*SIMULATED_PLAYERS, "random"]
 PUBLISHED = ["eAI", "TPOSAS", "BEAI"]
 SPAR = "Spar:playouts=200"

@@ -44,7 +44,7 @@ def test_idle_presses_nothing_and_random_each_key_half_the_time():
     assert [(keys & key > 0).mean() for key in Key] == pytest.approx([0.5] * 7, abs=0.04)
 
 
-@pytest.mark.parametrize("name", ["MctsAi", "BEAI", "CSAS", "expert"])
+@pytest.mark.parametrize("name", ["MctsAi", "BEAI", "CSAS", "Spar", "expert"])
 def test_a_seed_fixes_the_play(name):
     first, again, other = (face(new_player(BUILT_IN[name], P2), [Key.RIGHT] * 400, seed)[0] for seed in (1, 1, 2))
     assert first.tolist() == again.tolist() != other.tolist()

@@ -224,12 +224,12 @@ class SparSettings(TreeSettings):
     learns: bool = True
     follows_up: bool = True
     hold_frames: int = Field(default=6, ge=1, le=60)
-    damage_reward: Weight = 0.45
+    damage_reward: Weight = 0.5
     miss_cost: Weight = 8
     jump_cost: Weight = 5
     change_cost: Weight = 1.5
     stillness_cost: Weight = 2.5
-    passivity_cost: Weight = 0.5
+    passivity_cost: Weight = 0.6
     distance_cost: Weight = 0.8
 
 

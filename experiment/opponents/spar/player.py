@@ -15,8 +15,8 @@ from experiment.opponents.spar.moves import ATTACKING, STILL, keys_of
 from experiment.opponents.spar.search import Mood, SparSearch
 from experiment.opponents.view import DelayedView
 
-# A second in which neither side attacks counts as so many of Spar's own.
-LULL_WEIGHT = 3
+# Once neither side has attacked for so long, each further second adds so many to Spar's time without an attack.
+LULL_FRAMES, LULL_WEIGHT = 150, 10
 
 
 class Spar(Player):
@@ -66,12 +66,12 @@ class Spar(Player):
         now, attacks = self._live.frames_played, snapshot["fighters"]["attacks"][1 - self.side]
         if attacks != self._attacks_seen:
             self._attacks_seen, self._any_attack_frame = attacks, now
-        frames_passive = now - self._own_attack_frame + (LULL_WEIGHT - 1) * (now - self._any_attack_frame)
+        lull = max(0, now - self._any_attack_frame - LULL_FRAMES)
         return Mood(
             aim=self._aim.at(snapshot),
             last_choice=self._last_choice,
             seconds_still=self._frames_still / FRAMES_PER_SECOND,
-            seconds_passive=frames_passive / FRAMES_PER_SECOND,
+            seconds_passive=(now - self._own_attack_frame + LULL_WEIGHT * lull) / FRAMES_PER_SECOND,
         )
 
     def _start(self, action: Action) -> None:
