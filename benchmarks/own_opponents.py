@@ -8,7 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from experiment.fight import P1, P2, Round, Setup, builtin_character
+from experiment.fight import P1, P2, Setup, builtin_character
+from experiment.fight.player import play_round
 from experiment.opponents import BUILT_IN, compile_kernels, new_player, parse_opponent
 
 ROUNDS = 10
@@ -30,14 +31,10 @@ class Simulating:
 
 def play(player, seed):
     """Seconds, frames and playouts."""
-    live, other = Round(Setup(builtin_character(), builtin_character())), new_player(BUILT_IN["random"], P1)
-    started, playouts = perf_counter(), 0
-    for one in (other, player):
-        one.start_round(live, seed)
-    while not live.over:
-        live.advance(other.keys(), player.keys())
-        playouts += player.playouts
-    return perf_counter() - started, live.frames_played, playouts
+    setup, other = Setup(builtin_character(), builtin_character()), new_player(BUILT_IN["random"], P1)
+    started = perf_counter()
+    live, playouts = play_round(setup, (other, player), lambda _: seed)
+    return perf_counter() - started, live.frames_played, playouts[P2]
 
 
 if __name__ == "__main__":

@@ -76,6 +76,10 @@ opponents:
     playout_frames: 60
     scale: 30
 
+  # sparlab's own opponent, to add to the conditions below. The texts would then have to speak of four games.
+  # Spar:
+  #   win_rate: 0.45         # the share of rounds that it aims to win; without this, it aims at equal HP
+
   # A variant under a name of your own, to use anywhere below. It starts from its base as set above:
   # BEAI_wide:
   #   base: BEAI

@@ -73,6 +73,7 @@ def test_the_bundled_protocol_shows_every_number_and_is_fair_and_blind():
         ("[4, 5, 6, 7, 8, 9, 10]", "[0]", "a mistake:"),
         ("  sound: true", "  strike: Space", "no setting 'strike' here. Remove it"),
         ("[FSM, FuSM]", "[FSM, BEAI]", "put 'name: fight' under 'game'"),
+        ("against: allocated", "against: [Spar, allocated]", "put 'name: fight' under 'game'"),
         ("[FSM, FuSM]", "[FSM, fusm]", "Did you mean 'FuSM'?"),
         ("max_range: 260", "max_range: 100", "'range' is 170, above 'max_range' at 100"),
         ("delay_seconds: 0.7", "delay_second: 0.7", "Did you mean 'delay_seconds'?"),

@@ -1,9 +1,11 @@
-"""What every computer player does."""
+"""What every computer player does, and a round between two of them."""
 
+from collections.abc import Callable, Sequence
 from math import inf
 from typing import Self
 
-from experiment.fight.round import Round
+from experiment.fight.names import P1, P2
+from experiment.fight.round import Round, Setup
 
 # A computer player is shown the fight as it was this long before the last frame played.
 SNAPSHOT_DELAY_FRAMES = 14
@@ -32,3 +34,15 @@ class Player:
     def keys(self) -> int:
         """The key mask for the round's next frame."""
         return 0
+
+
+def play_round(setup: Setup, players: Sequence[Player], seed_of_side: Callable[[int], int]) -> tuple[Round, list[int]]:
+    """The finished round, and the playouts that each side spent on it."""
+    live, playouts, (p1, p2) = Round(setup), [0, 0], players
+    for player in players:
+        player.start_round(live, seed_of_side(player.side))
+    while not live.over:
+        live.advance(p1.keys(), p2.keys())
+        playouts[P1] += p1.playouts
+        playouts[P2] += p2.playouts
+    return live, playouts

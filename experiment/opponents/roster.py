@@ -1,6 +1,7 @@
 """From an opponent's settings to a player."""
 
-from experiment.fight import Player, Round, Setup, builtin_character
+from experiment.fight import Player, Setup, builtin_character
+from experiment.fight.player import play_round
 from experiment.opponents.own.definitions import Kind
 from experiment.opponents.own.hosted import HostedPlayer
 from experiment.opponents.own.settings import OwnSettings
@@ -41,10 +42,6 @@ def new_player(settings: Settings, side: int) -> Player:
 
 def compile_kernels() -> None:
     """Compile, or load from the cache, all that a round needs, so that no frame waits for it."""
+    setup = Setup(builtin_character(), builtin_character(), frame_limit=30)
     for names in (("BEAI", "UCT"), ("expert", "Spar")):
-        live = Round(Setup(builtin_character(), builtin_character(), frame_limit=30))
-        players = [new_player(BUILT_IN[name], side) for side, name in enumerate(names)]
-        for player in players:
-            player.start_round(live, seed=0)
-        while not live.over:
-            live.advance(*(player.keys() for player in players))
+        play_round(setup, [new_player(BUILT_IN[name], side) for side, name in enumerate(names)], lambda side: side)

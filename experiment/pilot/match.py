@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from experiment.fight import P1, P2, Player, Round, Setup
+from experiment.fight import P1, P2, Player, Setup
+from experiment.fight.player import play_round
 from experiment.opponents import new_player
 from experiment.pilot.workers import Workers
 from experiment.seeds import derive_seed
@@ -36,18 +37,11 @@ def _play_game(p1: Settings, p2: Settings, terms: Terms, first: int) -> list[Row
     """As in a study, what the players learn lasts for one game."""
     indices = range(first, min(first + terms.rounds_in_a_game, terms.rounds))
     with new_player(p1, P1) as left, new_player(p2, P2) as right:
-        return [_play_round((left, right), terms, index) for index in indices]
+        return [_row_of_round((left, right), terms, index) for index in indices]
 
 
-def _play_round(players: tuple[Player, Player], terms: Terms, index: int) -> Row:
-    live, playouts = Round(terms.setup), [0, 0]
-    for player in players:
-        player.start_round(live, derive_seed(terms.seed, "match", index, player.side))
-    while not live.over:
-        live.advance(players[P1].keys(), players[P2].keys())
-        playouts[P1] += players[P1].playouts
-        playouts[P2] += players[P2].playouts
-
+def _row_of_round(players: tuple[Player, Player], terms: Terms, index: int) -> Row:
+    live, playouts = play_round(terms.setup, players, partial(derive_seed, terms.seed, "match", index))
     row = {
         "round": index + 1,
         "frames": live.frames_played,

@@ -3,7 +3,7 @@
 The protocol may be a salvaged one. A check that needs an unreadable value is skipped, as that value is reported anyway.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
 from experiment.protocol.mistakes import Mistake, Place, in_list, repeated, unknown
@@ -133,10 +133,17 @@ def _check_asking(place: Place, step: object, protocol: Protocol) -> Iterator[Mi
 
 def _check_opposing(place: Place, step: object, protocol: Protocol) -> Iterator[Mistake]:
     if isinstance(step, PracticeStep):
-        yield from unknown((*place, "against"), "opponent", step.against, protocol.opponent_names)
+        yield from _unknown_opponent((*place, "against"), step.against, protocol.opponent_names)
     if isinstance(step, GamesStep):
         for name in step.against:
-            yield from unknown((*place, "against"), "opponent", name, [*protocol.opponent_names, ALLOCATED])
+            yield from _unknown_opponent((*place, "against"), name, [*protocol.opponent_names, ALLOCATED])
+
+
+def _unknown_opponent(place: Place, name: str, known: Collection[str]) -> Iterator[Mistake]:
+    if name not in known and (cure := other_game(name)):
+        yield Mistake(place, f"This game has no opponent named {name!r}. {cure}")
+    else:
+        yield from unknown(place, "opponent", name, known)
 
 
 def _check_consent(number: int, session: Session) -> Iterator[Mistake]:
@@ -164,7 +171,7 @@ def _factors_asked_after(protocol: Protocol, steps: Iterable[GamesStep]) -> list
 def _check_conditions(protocol: Protocol) -> Iterator[Mistake]:
     strays = [name for name in protocol.conditions if name not in protocol.opponent_names and other_game(name)]
     if strays:
-        yield Mistake(("conditions",), f"This game has no opponent named {strays[0]!r}. {other_game(strays[0])}")
+        yield from _unknown_opponent(("conditions",), strays[0], protocol.opponent_names)
     else:
         yield from in_list(("conditions",), "opponent", protocol.conditions, protocol.opponent_names)
 

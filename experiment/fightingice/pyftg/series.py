@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from experiment.errors import InputError
 from experiment.fight import P1, P2, Character, Player, Round, Setup
+from experiment.fight.player import play_round
 from experiment.fightingice.pyftg.lobby import Seated
 from experiment.fightingice.pyftg.remote import Patience, RemotePlayer
 from experiment.seeds import derive_seed
@@ -84,9 +86,5 @@ class Series:
         for game in range(1, self.games + 1):
             with player_for(P1) as first, player_for(P2) as second:
                 for number in range(1, house.rounds + 1):
-                    live = Round(setup)
-                    for player in (first, second):
-                        player.start_round(live, derive_seed(seed, game, number, player.side))
-                    while not live.over:
-                        live.advance(first.keys(), second.keys())
+                    live, _ = play_round(setup, (first, second), partial(derive_seed, seed, game, number))
                     yield game, number, live
