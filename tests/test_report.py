@@ -130,6 +130,13 @@ def test_too_little_data_is_explained_in_words(report, people):
     assert ("Nothing can be tested yet" in page) == (people == 1)
 
 
+@pytest.mark.parametrize(("people", "can_tell"), [(7, False), (8, True)])
+def test_a_sample_is_called_too_small_when_no_pair_could_survive_correction(report, people, can_tell):
+    page, results = report(made_up(people, conditions="ABCD", skill=False) + 10 * np.arange(4))
+    assert (results.query("test == 'pairwise'").p_holm < 0.05).tolist() == [can_tell] * 6
+    assert ("fewer than 8 participants" in section(page, "summary")) != can_tell
+
+
 def test_two_conditions_get_the_signed_rank_test(report):
     table = made_up(6, conditions="AB", skill=False)
     table["fun_B"] += 10

@@ -7,18 +7,20 @@ test of that pair does too.
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from math import comb, floor, log2
 
 from markupsafe import Markup
 
 from analysis.findings import Findings
 from analysis.findings.families import Member, declared_scope
+from analysis.findings.outcomes import ALPHA
 from analysis.formatting import coefficient, counted, listing
 from analysis.inputs import Plan, StudyData
 from analysis.report.sentences import among, p_is, p_values
 
 # Conventional marks, below which the summary speaks up.
 LOW_ALPHA, LOW_SILHOUETTE, LOW_STABILITY = 0.6, 0.25, 0.6
-SMALL_GROUP = 6  # with fewer, no two-sided signed-rank test can reach .05
+FEWEST_FOR_RELIABILITY = 6
 
 
 @dataclass(frozen=True)
@@ -120,8 +122,10 @@ def _claim(noun: str, member: Member) -> Markup:
 def _cautions(plan: Plan, data: StudyData, findings: Findings) -> Iterator[str]:
     grouping, noun = findings.grouping, plan.condition_noun
     sizes = {comparison.outcome.n for found in findings.measures for comparison in found.comparisons}
-    if len(findings.analysed) > 1 and min(sizes) < SMALL_GROUP:
-        yield f"Some tests have fewer than {SMALL_GROUP} participants, too few to tell any two {noun}s apart."
+    # The least that a pair's corrected p can be is pairs * 2 / 2 ** n.
+    enough = floor(log2(2 * comb(len(plan.conditions), 2) / ALPHA)) + 1
+    if len(findings.analysed) > 1 and min(sizes) < enough:
+        yield f"Some tests have fewer than {enough} participants, too few to tell any two {noun}s apart."
     if plan.has_skill_groups and plan.family != "everyone" and not grouping.names and len(findings.analysed) > 1:
         yield "There are no skill groups, so the tests over all participants stand in for the declared ones."
     if grouping.stability is not None and (
@@ -138,7 +142,7 @@ def _cautions(plan: Plan, data: StudyData, findings: Findings) -> Iterator[str]:
             yield Markup(text).format(noun, found.measure.label, p_is(order.p))
     for measure in plan.measures:
         alphas = findings.alphas(measure, plan.conditions)
-        if alphas and len(findings.analysed) >= SMALL_GROUP and min(alphas) < LOW_ALPHA:
+        if alphas and len(findings.analysed) >= FEWEST_FOR_RELIABILITY and min(alphas) < LOW_ALPHA:
             yield f"The items of {measure.label} agree poorly: Cronbach’s α is as low as {coefficient(min(alphas))}."
     for quality in findings.quality:
         if quality.is_serious and quality.participants:
