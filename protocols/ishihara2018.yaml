@@ -76,9 +76,9 @@ opponents:
     playout_frames: 60
     scale: 30
 
-  # sparlab's own opponent, to add to the conditions below. The texts would then have to speak of four games.
+  # Spar, sparlab's own opponent, can join the conditions as it is. It needs an entry here only to change it:
   # Spar:
-  #   win_rate: 0.45         # the share of rounds that it aims to win; without this, it aims at equal HP
+  #   win_rate: 0.45         # the share of rounds that it aims to win, at some cost in evenness
 
   # A variant under a name of your own, to use anywhere below. It starts from its base as set above:
   # BEAI_wide:
@@ -86,6 +86,7 @@ opponents:
   #   scale: 90
 
 # The opponents under comparison. Their orders are set under "allocation".
+# If you change how many there are, change the texts below that speak of three.
 conditions: [eAI, TPOSAS, BEAI]
 
 # "sparlab run" takes a participant through their next session. The kinds of step are:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from positions import KAI, NOTHING_SEEN, SEEDS, SETUP, position
-from studies import Scripted, attend, query, section, shorten, write_study
+from studies import Scripted, attend, edit_study, query, section, shorten, write_study
 
 from experiment.compiled import new_record
 from experiment.errors import InputError
@@ -160,13 +160,13 @@ def test_a_round_that_went_astray_is_made_up_for():
         assert sum(meant[1:]) + (not meant[0]) == 2
 
 
-def test_the_aim_is_even_until_half_of_the_time_or_hp_is_gone():
+def test_the_aim_is_even_until_late_in_the_round_by_time_or_by_hp():
     aim = Aim(P2, parse_opponent("Spar:win_rate=1"))
     aim.start_round(Round(SETUP), 1)
     late = finished(400, 400).fight
     late.frame = 3300
-    assert [aim.at(finished(hp, 300).fight) for hp in (400, 200, 130, 60)] == pytest.approx([0, 0, 15, 30])
-    assert aim.at(late) == 30
+    assert [aim.at(finished(hp, 300).fight) for hp in (400, 180, 120, 60)] == pytest.approx([0, 0, 18, 36])
+    assert aim.at(late) == pytest.approx(36)
 
 
 @pytest.mark.parametrize("win_rate", [0, 1])
@@ -188,7 +188,8 @@ def test_it_can_play_the_other_side_and_a_round_shorter_than_its_delay():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("Spar:win_rate=45", "less than or equal to 1"),
+        ("Spar:win_rate=45", "0.45 for 45%"),
+        ("Spar:win_rate=45%", "0.45 for 45%"),
         ("Spar:lookahead=fightingice", "'exact'"),
         ("Spar:winrate=0.4", "Did you mean 'win_rate'"),
     ],
@@ -221,4 +222,13 @@ def test_as_a_fourth_condition_it_resumes_exactly_and_is_in_the_method(sparlab, 
     sparlab("report", resumed)
     method = section((resumed / "report" / "index.html").read_text(encoding="utf-8"), "method")
     assert "Spar was sparlab’s own Monte-Carlo tree search" in method
-    assert "a target win rate of 0.45" in method
+    assert "100 playouts a frame of search, a target win rate of 0.45 and otherwise its default settings" in method
+    assert "Spar decided whether to win it, so as to win 45% of rounds" in method
+
+
+def test_check_points_out_an_opponent_that_is_set_but_never_met(sparlab, folder):
+    assert "Nobody meets" not in sparlab("check", folder).out
+    edit_study(folder, lambda protocol: protocol["opponents"].update(Spar={"win_rate": 0.45}))
+    assert "Nobody meets Spar," in sparlab("check", folder).out
+    edit_study(folder, lambda protocol: protocol["conditions"].append("Spar"))
+    assert "Nobody meets" not in sparlab("check", folder).out

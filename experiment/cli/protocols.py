@@ -28,7 +28,8 @@ def new(
 
     create_study(folder, bundled_protocol_text(source))
     say(f"Made {folder / PROTOCOL_FILE}. Read it and adapt it, above all the consent text.")
-    say(f"Then enrol the first participant: sparlab run {as_argument(folder)} --new")
+    say(f"Then click through it: sparlab rehearse {as_argument(folder)}")
+    say(f"To enrol the first participant: sparlab run {as_argument(folder)} --new")
 
 
 def check(
@@ -57,6 +58,8 @@ def check(
     say(f"Fonts on this PC: {', '.join(fonts)}.")
     if named := conditions_named(protocol):
         say(f"Participants will see the names {', '.join(named)}. Unless that is in the debriefing, it unblinds them.")
+    if unmet := protocol.opponents_never_met:
+        say(f"Nobody meets {', '.join(unmet)}, set under 'opponents'. If they should, add them to 'conditions'.")
     if station:
         _check_station(study)
 

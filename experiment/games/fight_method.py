@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from analysis.formatting import counted, listing
 from experiment.keys import FRAMES_PER_SECOND
 from experiment.opponents import OwnSettings
+from experiment.opponents.settings import SparSettings
+from experiment.opponents.spar.aim import LOSING_SHARE
 from experiment.protocol.games import GameRules
 from experiment.settings import Settings
 
@@ -28,7 +30,7 @@ PARAMETERS = {
     "near_playout_frames": "playouts of {} frames when near",
     "rank_seconds": "a change of rank every {} s",
     "win_rate": "a target win rate of {}",
-    "margin": "a winning or losing margin of {} × maximum HP",
+    "margin": "a winning margin of {} × maximum HP",
     "guesses": "{} guesses at the present",
     "guess_tries": "up to {} tries a guess",
     "hold_frames": "stances held for {} frames",
@@ -39,9 +41,9 @@ PARAMETERS = {
     "stillness_cost": "a stillness cost of {}",
     "passivity_cost": "a passivity cost of {}",
     "distance_cost": "a distance cost of {}",
-    # These are told only when they are off.
+    # Told only when they are off.
     "replays_keys": "no replay of its own keys",
-    "learns": "no learning",
+    "learns": "no learning of the player’s habits",
     "follows_up": "no follow-up in playouts",
 }
 
@@ -63,15 +65,27 @@ def describe(rules: GameRules, opponents: Mapping[str, Settings], devices: str) 
         values = {key: value for key, value in settings.parameters.items() if value is not None and key not in own}
         if "milliseconds" in values:
             del values["playouts"]
-        if "win_rate" not in values:
-            values.pop("margin", None)
-        listed = [_parameter(key, value) for key, value in values.items() if value != () and value is not True]
+        listed = [_parameter(key, value) for key, value in values.items() if _is_told(settings, key, value)]
+        listed += ["otherwise its default settings"] * isinstance(settings, SparSettings)
         like = next((one for one, its in described.items() if its and set(its) <= set(listed)), None)
         described[name] = listed
         if like:
             listed = [f"the settings of {like}", *(one for one in listed if one not in described[like])]
         listed = [*listed, *(f"{key} = {value!r}" for key, value in own.items())]
         yield f"{name} was {settings.description}{f', with {listing(listed)}' if listed else ''}."
+        if isinstance(settings, SparSettings) and settings.win_rate is not None:
+            yield (
+                f"Before each round, {name} decided whether to win it, so as to win {100 * settings.win_rate:g}% of "
+                f"rounds. In the second half of the round, it then aimed to get {settings.margin * rules.max_hp:g} HP "
+                f"ahead or to fall {LOSING_SHARE * settings.margin * rules.max_hp:g} HP behind."
+            )
+
+
+def _is_told(settings: Settings, name: str, value: object) -> bool:
+    """Spar's many weights would mean nothing to a reader, so only those that the study has changed are told."""
+    if isinstance(settings, SparSettings):
+        return name == "playouts" or value != SparSettings.model_fields[name].default
+    return value != ()
 
 
 def _parameter(name: str, value: object) -> str:

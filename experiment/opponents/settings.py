@@ -3,7 +3,14 @@
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+)
 
 from experiment.keys import frames_in
 from experiment.opponents.equations import Evaluation
@@ -205,10 +212,7 @@ class AtrosasSettings(UctSettings):
 
 
 class SparSettings(TreeSettings):
-    description = (
-        "sparlab’s own Monte-Carlo tree search, which learns the player’s habits during a game "
-        "and keeps the HP close by attacks that it expects to land"
-    )
+    description = "sparlab’s own Monte-Carlo tree search, which keeps the HP close by attacks that it expects to land"
 
     playouts: int = Field(default=500, ge=1, le=MAX_PLAYOUTS)
     exploration: float = Field(default=0.55, ge=0)
@@ -217,7 +221,7 @@ class SparSettings(TreeSettings):
     lookahead: Annotated[Literal["exact"], ANY_CASE] = "exact"
     distance_bands: DistanceBands = (120, 240)
     win_rate: Share | None = None
-    margin: Share = 0.075  # of maximum HP, by which it aims to win or lose
+    margin: Share = 0.09  # of maximum HP, by which it aims to win
     guesses: int = Field(default=64, ge=1, le=256)
     guess_tries: int = Field(default=8, ge=1, le=16)
     replays_keys: bool = True
@@ -231,6 +235,14 @@ class SparSettings(TreeSettings):
     stillness_cost: Weight = 2.5
     passivity_cost: Weight = 0.6
     distance_cost: Weight = 0.8
+
+    @field_validator("win_rate", mode="wrap")
+    @classmethod
+    def _explain_the_share(cls, given: object, read: ValidatorFunctionWrapHandler) -> object:
+        try:
+            return read(given)
+        except ValidationError:
+            raise ValueError("Give the share of rounds that Spar is to win, from 0 to 1: 0.45 for 45%") from None
 
 
 # Set to end as far behind MctsAi as the three groups of Ishihara et al. (2018) did.

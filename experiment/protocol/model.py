@@ -206,6 +206,12 @@ class Protocol(Section):
     def opponents_met(self) -> list[str]:
         return sorted({*self.conditions, *(name for one in self.sessions for name in self.opponents_in(one))})
 
+    @property
+    def opponents_never_met(self) -> list[str]:
+        """Those that are set under `opponents` to no effect."""
+        bases = {(entry or {}).get("base") for entry in self.opponents.values()}
+        return [name for name in self.opponents if name not in {*self.opponents_met, *bases}]
+
     def opponents_in(self, session: Session) -> list[str]:
         in_games = [name for step in session.games_steps for name in step.against]
         in_practice = [step.against for step in session.steps if isinstance(step, PracticeStep)]

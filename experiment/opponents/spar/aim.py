@@ -9,7 +9,9 @@ from experiment.fight import Round
 from experiment.opponents.settings import SparSettings
 
 # The shares of a round, by the clock or by the lower HP, between which the aim moves out to the margin.
-STEERING_FROM, STEERING_UNTIL = 0.5, 0.85
+STEERING_FROM, STEERING_UNTIL = 0.55, 0.85
+# Falling behind is easier than getting ahead, and takes only this share of the margin.
+LOSING_SHARE = 0.5
 
 
 class Aim:
@@ -30,7 +32,7 @@ class Aim:
         # One draw for the game rounds its share of wins up or down, so a round that went astray is made up for.
         self._luck = self._luck if self._rounds else Random(seed).random()
         wins_due = self._settings.win_rate * (self._rounds + 1) + self._luck
-        self._final_lead = self._settings.margin * self._max_hp * (1 if self._wins + 1 <= wins_due else -1)
+        self._final_lead = self._settings.margin * self._max_hp * (1 if self._wins + 1 <= wins_due else -LOSING_SHARE)
 
     def at(self, snapshot: Record) -> float:
         progress = max(snapshot["frame"] / snapshot["frame_limit"], 1 - snapshot["fighters"]["hp"].min() / self._max_hp)
