@@ -1,4 +1,4 @@
-"""Time for one 60-frame playout, tree work included: python benchmarks/search_speed.py [CHARACTER_FOLDER]"""
+"""Time for one playout, tree work included: python benchmarks/search_speed.py [CHARACTER_FOLDER]"""
 
 import sys
 from statistics import median
@@ -29,6 +29,6 @@ def microseconds_per_playout(name, setup, seed):
 if __name__ == "__main__":
     character = load_character(sys.argv[1]) if sys.argv[1:] else builtin_character()
     compile_kernels()
-    for opponent in ("MctsAi", "eAI", "TPOSAS", "BEAI"):
+    for opponent in ("MctsAi", "eAI", "TPOSAS", "BEAI", "Spar"):
         times = [microseconds_per_playout(opponent, Setup(character, character), seed) for seed in range(ROUNDS)]
         print(f"{opponent:7} {median(times):.2f} µs a playout (median of {ROUNDS} rounds against random)")
