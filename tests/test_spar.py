@@ -165,7 +165,8 @@ def test_the_aim_is_even_until_late_in_the_round_by_time_or_by_hp():
     aim.start_round(Round(SETUP), 1)
     late = finished(400, 400).fight
     late.frame = 3300
-    assert [aim.at(finished(hp, 300).fight) for hp in (400, 180, 120, 60)] == pytest.approx([0, 0, 18, 36])
+    assert [aim.at(finished(hp, 300).fight) for hp in (400, 200, 150, 60)] == pytest.approx([0, 0, 18, 36])
+    assert [aim.at(finished(hp, 50).fight) for hp in (100, 200)] == pytest.approx([50, 72])
     assert aim.at(late) == pytest.approx(36)
 
 

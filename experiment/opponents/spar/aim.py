@@ -9,7 +9,7 @@ from experiment.fight import Round
 from experiment.opponents.settings import SparSettings
 
 # The shares of a round, by the clock or by the lower HP, between which the aim moves out to the margin.
-STEERING_FROM, STEERING_UNTIL = 0.55, 0.85
+STEERING_FROM, STEERING_UNTIL = 0.5, 0.75
 # Falling behind is easier than getting ahead, and takes only this share of the margin.
 LOSING_SHARE = 0.5
 
@@ -35,5 +35,8 @@ class Aim:
         self._final_lead = self._settings.margin * self._max_hp * (1 if self._wins + 1 <= wins_due else -LOSING_SHARE)
 
     def at(self, snapshot: Record) -> float:
-        progress = max(snapshot["frame"] / snapshot["frame_limit"], 1 - snapshot["fighters"]["hp"].min() / self._max_hp)
-        return float(self._final_lead * min(max((progress - STEERING_FROM) / (STEERING_UNTIL - STEERING_FROM), 0), 1))
+        hp = snapshot["fighters"]["hp"]
+        progress = max(snapshot["frame"] / snapshot["frame_limit"], 1 - hp.min() / self._max_hp)
+        aim = self._final_lead * min(max((progress - STEERING_FROM) / (STEERING_UNTIL - STEERING_FROM), 0), 1)
+        # On its way to a win it gives no lead back, up to twice the aim: a strong player's next burst could take it.
+        return float(max(aim, min(hp[self._side] - hp[1 - self._side], 2 * aim)))
