@@ -4,7 +4,7 @@ import numpy as np
 
 from experiment.compiled import Record, inlined, kernel, record
 from experiment.fight.names import FLOOR
-from experiment.fight.state import centre, copy_fight
+from experiment.fight.state import centre, copy_fight, distance_between
 from experiment.opponents.choices import list_choices
 from experiment.opponents.playout import play_out
 
@@ -51,7 +51,7 @@ def _describe_fighter(status: Record, fighter: Record) -> None:
 def describe(situation: Record, fight: Record, side: int, max_hp: int) -> None:
     _describe_fighter(situation.own, fight.fighters[side])
     _describe_fighter(situation.other, fight.fighters[1 - side])
-    situation.distance = abs(situation.own.x - situation.other.x)
+    situation.distance = distance_between(fight)
     situation.frame = fight.frame
     situation.frames_left = fight.frame_limit - fight.frame
     situation.max_hp = max_hp

@@ -10,8 +10,8 @@ from experiment.opponents.keystrokes import COMMAND_KEYS, COMMAND_LENGTHS
 
 # The keys for these give some other action.
 _MISNAMED = (Action.AIR_FA, Action.AIR_FB, Action.AIR_GUARD)
-ON_THE_GROUND = np.array([*GROUND_CHOICES, Action.STAND], np.uint8)
-IN_THE_AIR = np.array([*(action for action in AIR_CHOICES if action not in _MISNAMED), Action.AIR], np.uint8)
+GROUND_MOVES = np.array([*GROUND_CHOICES, Action.STAND], np.uint8)
+AIR_MOVES = np.array([*(action for action in AIR_CHOICES if action not in _MISNAMED), Action.AIR], np.uint8)
 
 STILL = is_among(Action.STAND, Action.STAND_GUARD, Action.CROUCH_GUARD)
 HELD = STILL | is_among(Action.AIR, Action.FORWARD_WALK, Action.DASH)

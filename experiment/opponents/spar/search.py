@@ -12,7 +12,7 @@ from experiment.opponents.choices import BASIC_ATTACKS, list_affordable, reach
 from experiment.opponents.search import Search, back_up, descend, start_tree
 from experiment.opponents.settings import SparSettings
 from experiment.opponents.spar.model import PlayerModel
-from experiment.opponents.spar.moves import IN_THE_AIR, ON_THE_GROUND
+from experiment.opponents.spar.moves import AIR_MOVES, GROUND_MOVES
 from experiment.opponents.spar.playout import guess_present, play_and_score
 from experiment.opponents.spar.records import SPAR, STYLE
 
@@ -72,7 +72,7 @@ def _plant(
         guess_present(spar, models[0], snapshots[0], own_keys, had_control, guess)
     own = guesses[0].fighters[spar.side]
     spar.faces_right = own.faces_right
-    actions = IN_THE_AIR if own.state == State.AIR else ON_THE_GROUND
+    actions = AIR_MOVES if own.state == State.AIR else GROUND_MOVES
     list_affordable(search.choices[spar.side], actions, guesses[0], spar.side)
     return start_tree(search, families)
 
