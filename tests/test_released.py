@@ -1,0 +1,51 @@
+"""What a released sparlab stored opens, replays and gives the same results."""
+
+import shutil
+import tarfile
+
+import pandas as pd
+import pytest
+from studies import change, exported, query
+
+
+@pytest.fixture(params=["0004-fight", "0004-field"])
+def released(request, shared, tmp_path):
+    with tarfile.open(shared / "released" / f"{request.param}.tar.xz") as archive:
+        archive.extractall(tmp_path / "released", filter="data")
+    return tmp_path / "released"
+
+
+def assert_holds(table, path):
+    """Later versions may add columns."""
+    expected = pd.read_csv(path)
+    pd.testing.assert_frame_equal(table[expected.columns], expected, rtol=1e-9)
+
+
+def assert_gives_the_same(sparlab, study, released):
+    sparlab("report", study)
+    assert_holds(pd.read_csv(study / "report" / "results.csv"), released / "results.csv")
+    sparlab("export", study, "--out", released / "tables")
+    for name in ("rounds", "responses"):
+        assert_holds(exported(released / "tables", name), released / f"{name}.csv")
+
+
+def test_a_study_opens_replays_and_gives_the_same_results(sparlab, released):
+    study = released / "study"
+    frames = query(study, "SELECT * FROM frames")
+    status = sparlab("status", study).out
+    assert all(words in status for words in ("nothing: withdrawn", "nothing: excluded"))
+    assert query(study, "SELECT * FROM frames").equals(frames)
+    for participant, in_practice in query(study, "SELECT DISTINCT participant, game IS NULL FROM rounds").to_numpy():
+        assert "same" in sparlab("replay", study, participant, "--check", *["--practice"] * in_practice).out
+    assert_gives_the_same(sparlab, study, released)
+    assert sparlab("sync", study, released / "hub.sqlite").out.count("nothing new") == 2
+
+
+def test_a_hub_alone_gives_the_same_results(sparlab, released):
+    study = shutil.copytree(released / "study", released / "emptied")
+    for table in ("frames", "rounds", "answers", "consents", "steps", "sittings", "sessions", "allocations"):
+        change(study, f"DELETE FROM {table}")
+    for table in ("participants", "events", "erasures"):
+        change(study, f"DELETE FROM {table}")
+    sparlab("sync", study, released / "hub.sqlite")
+    assert_gives_the_same(sparlab, study, released)
