@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 # Where lists are separated by semicolons, Excel starts a new cell after one, or after a line break, even within quotes.
@@ -15,10 +16,19 @@ def as_plain_text(cell: object) -> object:
     return FORMULA_START.sub("'", re.sub("\r\n?", "\n", cell)) if isinstance(cell, str) else cell
 
 
-def write_csv(table: pd.DataFrame, path: Path) -> None:
+def as_cell(value: object) -> object:
+    """R takes `True` for a word."""
+    return ("TRUE" if value else "FALSE") if isinstance(value, bool | np.bool_) else as_plain_text(value)
+
+
+def csv_bytes(table: pd.DataFrame, *, for_excel: bool = False) -> bytes:
+    """Excel needs a byte order mark to read Japanese, and some other readers stumble on one."""
     safe = table.copy()
     for column in table.select_dtypes(exclude="number"):
-        safe[column] = table[column].map(as_plain_text)
+        safe[column] = table[column].map(as_cell)
     text = safe.to_csv(index=False, lineterminator="\n")
-    # Excel needs a byte order mark to read Japanese; some other readers stumble on one.
-    path.write_text(text, encoding="ascii" if text.isascii() else "utf-8-sig", newline="")
+    return text.encode("utf-8-sig" if for_excel and not text.isascii() else "utf-8")
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    path.write_bytes(csv_bytes(table, for_excel=True))

@@ -1,8 +1,12 @@
-"""The error for a statistic that the data does not define."""
+"""The errors of the analysis."""
 
 
 class NotComputable(ValueError):
     """The message says why, in words fit for a report."""
+
+
+class FileInTheWay(Exception):
+    """A report would overwrite a file that is not its own. The message names the file and the cure."""
 
 
 class TableError(Exception):

@@ -29,6 +29,7 @@ class Item:
     options: list[str] = field(default_factory=list)  # a choice's; or the words, if any, of each point of a scale
     reverse: bool = False
     band_edges: list[float] = field(default_factory=list)  # rising; a number's answers are counted between them
+    points: list[int] = field(default_factory=list)  # the number of each point of a scale
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,8 @@ class Conduct:
 
 
 def _no_answers() -> pd.DataFrame:
-    return pd.DataFrame(columns=["participant", "item", "occasion", "about_play", "value"]).astype({"about_play": bool})
+    columns = ["participant", "item", "occasion", "about_play", "value", "as_planned"]
+    return pd.DataFrame(columns=columns).astype({"about_play": bool, "as_planned": bool})
 
 
 @dataclass(frozen=True)
@@ -133,7 +135,7 @@ class StudyData:
     order_groups: pd.Series = field(default_factory=lambda: pd.Series(dtype="str"))
     orders: dict[str, list[str]] = field(default_factory=dict)
     # `occasion` is what the answer is about, or else when it was given; the rows come in the order to show them.
-    # `value` is text, and is missing if the item was declined.
+    # `value` is text, and is missing if the item was declined. `as_planned` is false if it was keyed otherwise then.
     answers: pd.DataFrame = field(default_factory=_no_answers)
     play: Play | None = None
     conduct: Conduct = field(default_factory=Conduct)

@@ -11,6 +11,8 @@ class Settings(BaseModel):
 
     # For a report's Method section, after the name and "was".
     description: ClassVar[str]
+    # Raise it when the same parameters come to play differently: studies under way then see a change of design.
+    edition: ClassVar[int] = 1
 
     @property
     def parameters(self) -> dict[str, Any]:

@@ -24,7 +24,7 @@ def assert_holds(table, path):
 def assert_gives_the_same(sparlab, study, released):
     sparlab("report", study)
     assert_holds(pd.read_csv(study / "report" / "results.csv"), released / "results.csv")
-    sparlab("export", study, "--out", released / "tables")
+    sparlab("export", study, "--out", released / "tables", "--include-excluded", "--include-withdrawn")
     for name in ("rounds", "responses"):
         assert_holds(exported(released / "tables", name), released / f"{name}.csv")
 

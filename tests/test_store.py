@@ -97,10 +97,12 @@ def as_second_schema(folder):
         command.upgrade(migrations.configuration(connection), "0002")
         for name in schema.metadata.tables:
             columns = ", ".join(row.name for row in connection.exec_driver_sql(f"PRAGMA main.table_info({name})"))
-            connection.exec_driver_sql(f"INSERT INTO main.{name} SELECT {columns} FROM newer.{name}")
+            if columns:
+                connection.exec_driver_sql(f"INSERT INTO main.{name} SELECT {columns} FROM newer.{name}")
         connection.exec_driver_sql("""UPDATE rivals SET frames_json = replace(frames_json, ',null]', ']'),
                                       rows_json = replace(rows_json, ', "details": null', '')""")
-        for cell in (', "failure": null', ', "protocol": null'):
+        later = ("failure", "protocol", "pauses", "paused_ms", "input_device", "sound", "first_frame_at")
+        for cell in (f', "{name}": null' for name in later):
             connection.exec_driver_sql("UPDATE rivals SET rows_json = replace(rows_json, ?, '')", (cell,))
 
 

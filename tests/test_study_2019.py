@@ -69,7 +69,7 @@ def test_the_protocol_is_the_papers():
     assert (protocol.game.rounds, protocol.game.round_seconds, protocol.game.max_hp) == (3, 90, 500)
     background, after_games = protocol.questionnaires.values()
     assert [item.id for item in background.items] == ["age", "gender", "familiarity", "skill"]
-    assert {item.id: len(after_games.labels(item)) for item in after_games.items} == dict.fromkeys(RATINGS, 5)
+    assert {item.id: len(after_games.points(item)) for item in after_games.items} == dict.fromkeys(RATINGS, 5)
 
 
 def test_orders_balance_position_and_what_follows_what(root):

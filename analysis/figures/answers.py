@@ -39,6 +39,9 @@ def draw_ratings(ratings: list[Distribution], figure: Figure) -> None:
     panel.spines["left"].set_visible(False)
     panel.xaxis.set_major_formatter(PercentFormatter(1))
     keys = [Patch(color=colour) for colour in colours]
-    names = [label(f"{point} {text}") for point, text in enumerate(words, 1)]
+    names = [
+        label(f"{str(point).replace('-', '−')} {text}")
+        for point, text in zip(ratings[0].item.points, words, strict=True)
+    ]
     columns = len(words) if sum(map(len, names)) + 6 * len(names) < 110 else 4
     figure.legend(keys, names, loc="outside lower center", ncols=columns, handlelength=1, columnspacing=1.4)

@@ -45,7 +45,7 @@ def reliabilities(factors: list[Factor], answers: pd.DataFrame) -> list[FactorRe
     for factor in (one for one in factors if len(one.items) > 1):
         names = [item.name for item in factor.items]
         signs = [-1 if item.reverse else 1 for item in factor.items]
-        given = answers[answers["item"].isin(names)].astype({"value": float})
+        given = answers[answers["item"].isin(names) & answers["as_planned"]].astype({"value": float})
         for occasion, rows in given.groupby("occasion", sort=False):
             means = rows.groupby(["participant", "item"])["value"].mean().unstack()
             table = means.reindex(columns=names).dropna() * signs
@@ -59,7 +59,7 @@ def reliabilities(factors: list[Factor], answers: pd.DataFrame) -> list[FactorRe
 def _distribution(item: Item, occasion: str, values: pd.Series) -> Distribution:
     given, counts = values.dropna(), {}
     if item.type in ("likert", "choice"):
-        points = [str(point) for point in range(1, len(item.options) + 1)]
+        points = [str(point) for point in item.points]
         # Options that an amendment has removed come last.
         counts = dict.fromkeys(points if item.type == "likert" else item.options, 0)
         counts |= {str(value): int(count) for value, count in given.value_counts().sort_index().items()}

@@ -8,7 +8,7 @@ from pathlib import Path
 from analysis.findings import analyse
 from analysis.inputs import Plan, StudyData
 from analysis.report.exhibits import make_exhibits
-from analysis.report.files import save_report
+from analysis.report.files import require_room, save_report
 from analysis.report.page import render_page
 from analysis.report.results import results_table
 
@@ -27,6 +27,7 @@ def _collecting_garbage_rarely() -> Iterator[None]:
 @_collecting_garbage_rarely()
 def write_report(plan: Plan, data: StudyData, folder: Path) -> Path:
     """Return the path of the page."""
+    require_room(folder)
     findings = analyse(plan, data)
     exhibits = make_exhibits(plan, data, findings)
     page = render_page(plan, data, findings, exhibits)

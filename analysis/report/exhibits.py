@@ -76,7 +76,7 @@ def _sheets(ratings: list[Distribution]) -> list[list[Distribution]]:
         if rating.item.type == "likert" and rating.answered:
             last = sheets[-1][-1].item if sheets else None
             is_full = last and last != rating.item and len(sheets[-1]) >= MAX_BARS_IN_A_FIGURE
-            if not last or last.options != rating.item.options or is_full:
+            if not last or (last.points, last.options) != (rating.item.points, rating.item.options) or is_full:
                 sheets.append([])
             sheets[-1].append(rating)
     return sheets

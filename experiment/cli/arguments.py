@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from experiment.cli.output import as_argument, prepare_game, say
+from experiment.cli.output import as_argument, prepare_game
 from experiment.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from experiment.pilot.workers import Workers
     from experiment.settings import Settings
     from experiment.study.design import Design
-    from experiment.study.folder import Study
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The study folder.")]
 TypedId = Annotated[str, typer.Argument(metavar="ID", help="The participant.")]
@@ -71,13 +70,3 @@ def fight_of(study: Path | None) -> tuple["Fight", dict[str, "Settings"]]:
 def code_folders(study: Path | None) -> list[Path]:
     """Where an opponent's file that is named in a command may be."""
     return [Path(), study] if study else [Path()]
-
-
-def open_marked(folder: Path) -> "Study":
-    """Open a study, and say so if its data is simulated."""
-    from experiment.study.folder import open_study
-
-    study = open_study(folder)
-    if study.simulated:
-        say("SIMULATED DATA: this folder is a pilot.")
-    return study

@@ -49,15 +49,15 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, ma
 def print_csv(rows: Sequence[Mapping[str, object]], columns: Sequence[str] = ()) -> None:
     """`columns` are needed only if there may be no row."""
 
-    def as_text(cell: str) -> object:
-        from analysis.csv_files import as_plain_text  # slow to import
+    def as_text(cell: str | bool) -> object:
+        from analysis.csv_files import as_cell  # slow to import
 
-        return as_plain_text(cell)
+        return as_cell(cell)
 
     writer = csv.DictWriter(sys.stdout, columns or rows[0], lineterminator="\n")
     writer.writeheader()
     for row in rows:
-        writer.writerow({name: as_text(cell) if isinstance(cell, str) else cell for name, cell in row.items()})
+        writer.writerow({name: as_text(cell) if isinstance(cell, str | bool) else cell for name, cell in row.items()})
 
 
 def progress_bar() -> Progress:

@@ -1,11 +1,13 @@
 """The commands that make a protocol, check it, and change it during a study."""
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from experiment.cli.arguments import Folder, open_marked
+from experiment.cli.arguments import Folder
+from experiment.cli.opening import open_as_edited, open_data
 from experiment.cli.output import as_argument, prepare_game, print_table, say
 from experiment.cli.sessions import open_window, screen_checks
 from experiment.errors import InputError, OpponentFailure
@@ -42,9 +44,8 @@ def check(
     from experiment.screen.lettering import lettering_for
     from experiment.study.amendments import require_acknowledged
     from experiment.study.design import PROTOCOL_FILE
-    from experiment.study.folder import open_study
 
-    study = open_study(folder, [] if texts else screen_checks(folder))
+    study = open_as_edited(folder, [] if texts else screen_checks(folder))
     protocol = study.protocol
     if texts:
         lines = (f"  {name}: {json.dumps(words, ensure_ascii=False)}" for name, words in protocol.texts)
@@ -89,8 +90,11 @@ def _check_station(study: "Study") -> None:
         except Left:
             findings.append(Finding("The rest", None, "the window was closed"))
     verdicts = {True: "ok", False: "PROBLEM", None: "not tried"}
-    print_table(["Check", "Result", "Details"], ((one.subject, verdicts[one.passed], one.detail) for one in findings))
-    if any(one.passed is False for one in findings):
+    rows = ((one.subject, verdicts[one.passed] if one.is_needed else "not needed", one.detail) for one in findings)
+    print_table(["Check", "Result", "Details"], rows)
+    if any(one.passed is None and one.is_needed for one in findings):
+        say("This PC has not passed, as something was not tried. Repeat the check, and follow the window.")
+    if not all(one.passed for one in findings if one.is_needed):
         raise typer.Exit(UNFIT)
 
 
@@ -106,10 +110,26 @@ def amend(
     if restore == (reason is not None):
         raise InputError('Give either --reason "why" to acknowledge the change, or --restore to undo it.')
     if reason is None:
-        for path in amendments.restore(folder):
-            say(f"What was there is kept as {path}.")
-        say("The protocol is the study's stored design again.")
+        _restore(folder)
         return
-    changes = amendments.amend(open_marked(folder), checked_remark(reason, "reason"))
+    changes = amendments.amend(open_as_edited(folder), checked_remark(reason, "reason"))
     say("\n  ".join(["Acknowledged, and shown in the report from now on:", *changes]))
     say("Other stations take it over with 'sparlab sync' and then 'sparlab amend' with --restore.")
+
+
+def _restore(folder: Path) -> None:
+    from experiment.study.amendments import unacknowledged_changes, with_changes
+    from experiment.study.folder import open_study
+    from experiment.study.restoring import restore
+
+    restored = restore(folder)
+    for path in restored.moved:
+        say(f"What was there is kept as {path}.")
+    for name, parameters in restored.pinned.items():
+        kept = ", ".join(f"{key}: {value}" for key, value in parameters.items())
+        say(f"The protocol now gives {name} what was its default when the study began: {kept}.")
+    say("The protocol is the study's stored design again.")
+    open_data(folder)
+    if changes := unacknowledged_changes(open_study(folder)):
+        heading = "This version of sparlab still changes the following, and no setting can undo that:"
+        say(with_changes(heading, changes, "Before the next session, use 'sparlab amend' with --reason."))

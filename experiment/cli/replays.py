@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from experiment.cli.arguments import Folder, TypedId, open_marked
+from experiment.cli.arguments import Folder, TypedId
+from experiment.cli.opening import open_data
 from experiment.cli.output import print_table, say
 from experiment.errors import InputError
 
@@ -28,7 +29,7 @@ def replay(
     from experiment.session.playback import stored_rounds
     from experiment.study.enrolment import find_participant
 
-    study = open_marked(folder)
+    study = open_data(folder)
     participant = find_participant(study, typed_id).participant
     wanted = {"session": session, "game": game, "round": round_number, "attempt": attempt}
     rounds = _chosen(stored_rounds(study.database, participant), participant, wanted, practice=practice)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from experiment.cli.arguments import Folder, OptionalId
+from experiment.cli.opening import open_as_edited, tell_what_remains
 from experiment.cli.output import as_argument, prepare_game, say
 from experiment.errors import InputError, OpponentFailure
 
@@ -62,12 +63,12 @@ def run(
     from experiment.study.amendments import require_acknowledged
     from experiment.study.enrolment import find_participant, unused_id
     from experiment.study.erasure import decline, wipe_station
-    from experiment.study.folder import open_study
+    from experiment.study.lateness import slowness_in_words
     from experiment.study.locks import claim
     from experiment.study.progress import next_appointment
     from experiment.study.roll import Enrolled, checked_remark
 
-    study = open_study(folder, screen_checks(folder))
+    study = open_as_edited(folder, screen_checks(folder))
     if study.simulated:
         raise InputError(f"{folder} holds simulated data, which never mixes with people's. Use 'sparlab new'.")
     if not enrolling and typed_id is None:
@@ -79,12 +80,15 @@ def run(
         require_acknowledged(study)
     if not paper_consent and not _signed_any_paper(appointment):
         decline(study, person)
-        wipe_station(study)
+        tell_what_remains(wipe_station(study))
         say(DECLINED)
         return
 
+    if slowness := slowness_in_words(study):
+        say(slowness)
     Window.require_display()
     _load_opponents(appointment.design, [appointment.number])
+    appointment.design.store_data_files(study.database)
     with claim(study, person):
         if not enrolling:
             # Until the claim, another process could have moved them on.
@@ -101,11 +105,13 @@ def run(
             ) from None
     who, name = person.participant, appointment.session.name
     if ending is Ending.DECLINED:
-        wipe_station(study)
+        tell_what_remains(wipe_station(study))
         say(DECLINED)
         return
     left = f"{who} left during {name}. Rounds and confirmed answers are saved."
     say(f"{who} has finished {name}." if ending is Ending.FINISHED else left)
+    if slowness := slowness_in_words(study):
+        say(slowness)
     _back_up(study)
 
 
@@ -120,10 +126,14 @@ def _load_opponents(design: "Design", session_numbers: Iterable[int]) -> None:
 
 def _signed_any_paper(appointment: "Appointment") -> bool:
     forms = (step for step in appointment.consents_due if step.on_paper)
-    return all(
-        typer.confirm(f"Has the participant signed version {form.version} of the consent form? (n: they decline)", None)
-        for form in forms
-    )
+    return all(map(_has_signed, (form.version for form in forms)))
+
+
+def _has_signed(version: str) -> bool:
+    while not typer.confirm(f"Has the participant signed version {version} of the consent form?", None):
+        if typer.confirm("Do they decline to take part? Their ID is then removed, and that cannot be undone", None):
+            return False
+    return True
 
 
 def _attend(study: "Study", appointment: "Appointment", *, enrolling: bool) -> "Ending":

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from experiment.cli.arguments import Folder, OptionalId, open_marked
+from experiment.cli.arguments import Folder, OptionalId
+from experiment.cli.opening import open_data, tell_what_remains
 from experiment.cli.output import agrees, as_argument, progress_bar, say
-from experiment.cli.people import name_exports, name_hubs
+from experiment.cli.people import name_hubs
 from experiment.errors import InputError
 
 if TYPE_CHECKING:
@@ -25,32 +26,52 @@ CONFLICTS = 1
 def sync(
     folder: Annotated[str, typer.Argument(metavar="DIR", help="The study folder.")],
     target: Annotated[str, typer.Argument(help="A SQLite file, or postgresql://USER@HOST/DATABASE.")],
+    join: Annotated[bool, typer.Option("--join", help="Make this folder a station of the hub's study.")] = False,
 ) -> None:
     """Exchange data with a hub, both ways. It can be repeated or cut off at any time."""
-    from experiment.study.locks import claim_everyone
-    from experiment.study.sync import exchange, logbook
-    from experiment.study.sync.hubs import is_address, is_missing_file, open_hub
-
-    def track(records: list["Record"], heading: str) -> Iterable["Record"]:
-        with progress_bar() as progress:
-            yield from progress.track(records, description=heading)
+    from experiment.study.sync import logbook
+    from experiment.study.sync.hubs import is_address, is_missing_file
 
     if is_address(folder):
         raise InputError("The study folder comes first, and then the hub: sparlab sync DIR TARGET")
-    study = open_marked(Path(folder))
+    study = open_data(Path(folder), finishes_erasures=False)
     if (known := list(logbook.last_syncs(study))) and is_missing_file(target):
         _confirm_another_hub(target, usual=known[-1])
+    _, is_in_agreement = sync_with(study, target, join=join)
+    if not is_in_agreement:
+        raise typer.Exit(CONFLICTS)
+
+
+def track(records: list["Record"], heading: str) -> Iterable["Record"]:
+    with progress_bar() as progress:
+        yield from progress.track(records, description=heading)
+
+
+def sync_with(study: "Study", target: str, *, join: bool = False) -> tuple["Database", bool]:
+    """The hub, and whether no conflict is open."""
+    from experiment.study.erasure import wipe_station
+    from experiment.study.locks import claim_everyone
+    from experiment.study.mirrors import require_unmirrored
+    from experiment.study.sync import exchange, logbook
+    from experiment.study.sync.hubs import open_hub
+
+    known = list(logbook.last_syncs(study))
     with claim_everyone(study):
-        hub = open_hub(study, target)
-        if hub.is_new:
-            say(f"Made a new hub: {hub.name}")
-        erased_in_hub, wiping = exchange.exchange_erasures(study, hub)
-        if erased_in_hub:
-            say(f"Erasures carried out in the hub: {erased_in_hub}.")
-        if wiping.erased:
-            say(f"Erasures carried out in this station's database, backups and report: {wiping.erased}.")
-            name_hubs([name for name in known if name != hub.name])
-        name_exports(wiping.exports)
+        try:
+            if not study.simulated:
+                require_unmirrored(study.folder)
+            hub = open_hub(study, target, lambda name: join or _confirm_joining(name))
+            if hub.is_new:
+                say(f"Made a new hub: {hub.name}")
+            if erased_in_hub := exchange.exchange_erasures(study, hub):
+                say(f"Erasures carried out in the hub: {erased_in_hub}.")
+            known = [name for name in known if name != hub.name]
+        finally:
+            wiping = wipe_station(study)
+            if wiping.erased:
+                say(f"Erasures carried out in this station's database, backups and report: {wiping.erased}.")
+                name_hubs(known)
+            tell_what_remains(wiping)
         sent, received = exchange.exchange_data(study, hub, track)
         logbook.note_sync(study, hub.name)
     for verb, transfer in (("Sent", sent), ("Received", received)):
@@ -64,8 +85,14 @@ def sync(
     if disputed := _in_conflict(study):
         _list_conflicts(study, disputed)
         say(f"Nothing has been overwritten. To see the versions and choose: sparlab settle {as_argument(study.folder)}")
-    if disputed or design_is_disputed:
-        raise typer.Exit(CONFLICTS)
+    return hub, not disputed and not design_is_disputed
+
+
+def _confirm_joining(hub: str) -> bool:
+    question = (
+        f"{hub} is of a study that was made in another folder. Is this a station of it, whose data belongs there?"
+    )
+    return sys.stdin.isatty() and agrees(question)
 
 
 def _confirm_another_hub(target: str, usual: str) -> None:
@@ -82,7 +109,7 @@ def _compare_protocols(study: "Study", hub: "Database") -> bool:
     agreed = amendments.agreed_designs(study.database)
     if conflict := amendments.rival_amendments(agreed):
         say(conflict)
-    elif amendments.changes_since(agreed, study.design):
+    elif agreed and amendments.open_as_agreed(study.folder).edits:
         say("This station's protocol differs from the study's design. 'sparlab check' shows how, and what to do.")
     elif not agreed:
         for station, changes in other_stations_changes(study, hub).items():
@@ -113,10 +140,12 @@ def _list_conflicts(study: "Study", people: list["Enrolled"], *, in_detail: bool
         versions = conflicts.versions_of(study, person)
         conflicts.require_version(person, versions, 1)
         state = "Conflict" if person.in_conflict else "Settled conflict"
-        say(f"{state} about {person.participant}: {conflicts.dispute_in_words(study, versions)}.")
+        say(f"{state} about {person.participant}: {conflicts.dispute_in_words(study, person, versions)}.")
         for number, version in enumerate(versions, 1) if in_detail else ():
             heading = f"  Version {number}{' (in use on this station)' * (number == 1)}"
             say("\n    ".join([heading, *conflicts.describe(study, version)]))
+        if in_detail and person.declined_elsewhere:
+            say(f"  --keep lets the consent and its data count. {conflicts.IF_THE_REFUSAL_COUNTS}")
 
 
 def settle(
@@ -138,7 +167,7 @@ def settle(
     wrong_scope = any(choices) and everyone == (typed_id is not None)
     if all(choices) or wrong_scope or (everyone and keep is None) or (new_id and split is None):
         raise InputError("To settle, give 'ID --keep N', '--all --keep N' or 'ID --split N'. To look, give no option.")
-    study = open_marked(folder)
+    study = open_data(folder)
     with claim_everyone(study):
         people = _in_conflict(study) if typed_id is None else [find_participant(study, typed_id)]
         if split is not None:

@@ -52,7 +52,7 @@ class SimulatedParticipant:
         for name, factor in questionnaire.factors.items():
             agreement |= dict.fromkeys(factor.items, felt.get(follows.get(name, ""), 0) + random.gauss(0, MOOD_SD))
         values = [
-            self._value(item, len(questionnaire.labels(item)), agreement[item.id], random)
+            self._value(item, list(questionnaire.points(item)), agreement[item.id], random)
             for item in questionnaire.items
         ]
         return list(map(Answer, values, accumulate(random.randint(*READING_MS) for _ in values)))
@@ -75,7 +75,7 @@ class SimulatedParticipant:
     def _has_given_up(self, session: int, step: int, round_number: int = 0, frame: int = 0) -> bool:
         return self._dropout is not None and (session, step, round_number, frame) >= self._dropout
 
-    def _value(self, item: Item, points: int, agreement: float, random: Random) -> str | None:
+    def _value(self, item: Item, points: list[int], agreement: float, random: Random) -> str | None:
         if not item.required and random.random() < DECLINING_SHARE:
             return None
         match item.type:
@@ -88,10 +88,10 @@ class SimulatedParticipant:
             case "text":
                 return FREE_TEXT[: item.max_length]
 
-    def _point(self, item: Item, points: int, agreement: float, random: Random) -> int:
+    def _point(self, item: Item, points: list[int], agreement: float, random: Random) -> int:
         level = agreement + self._leniency + random.gauss(0, ITEM_NOISE_SD)
         position = (1 - level if item.reverse else 1 + level) / 2
-        return min(points, max(1, round(1 + position * (points - 1))))
+        return sorted(points)[min(len(points), max(1, round(1 + position * (len(points) - 1)))) - 1]
 
     def _number(self, item: Item, random: Random) -> float:
         if usual := self._protocol.pilot.numbers.get(item.id):

@@ -20,6 +20,7 @@ from experiment.protocol.model import (
 from experiment.protocol.opponents import other_game
 from experiment.protocol.parts import Unreadable
 from experiment.protocol.questionnaires import OWN_KEYS, Factor, Item, Questionnaire
+from experiment.protocol.scales import MAX_POINT, Scale, as_numbered
 from experiment.protocol.texts import PLACEHOLDER, Texts
 
 
@@ -46,12 +47,26 @@ def _check_questionnaires(protocol: Protocol) -> Iterator[Mistake]:
                 yield from as_far_as_readable(_check_item((*place, "items", index), item, questionnaire))
             for key, factor in questionnaire.factors.items():
                 yield from as_far_as_readable(_check_factor((*place, "factors", key), factor, questionnaire))
+        with suppress(Unreadable):
+            if not protocol.reading.is_first_format:
+                yield from _check_scale(place, questionnaire.scale)
+                for index, item in enumerate(questionnaire.items):
+                    yield from _check_scale((*place, "items", index), item.scale)
+
+
+def _check_scale(place: Place, scale: Scale | None) -> Iterator[Mistake]:
+    if isinstance(scale, list) and as_numbered(scale) is None:
+        yield Mistake(
+            (*place, "scale"),
+            f"A label that is a number is its point's score, and these make no scale. Give whole numbers up to "
+            f"{MAX_POINT} in order, with words alone only where a step of one leads; or add a unit, as in '0.5 hours'.",
+        )
 
 
 def _check_item(place: Place, item: Item, questionnaire: Questionnaire) -> Iterator[Mistake]:
     for key in item.model_fields_set & set.union(*OWN_KEYS.values()) - OWN_KEYS[item.type]:
         yield Mistake((*place, key), f"A {item.type} item has no {key!r}. Remove it or change 'type'.")
-    if item.type == "likert" and not questionnaire.labels(item):
+    if item.type == "likert" and not questionnaire.points(item):
         yield Mistake(place, "A Likert item needs a scale. Give it or its questionnaire a 'scale', or change 'type'.")
     if item.type == "choice":
         if len(item.options) < 2:
@@ -68,11 +83,15 @@ def _check_item(place: Place, item: Item, questionnaire: Questionnaire) -> Itera
 def _check_factor(place: Place, factor: Factor, questionnaire: Questionnaire) -> Iterator[Mistake]:
     likert = {item.id: item for item in questionnaire.items if item.type == "likert"}
     yield from in_list((*place, "items"), "Likert item", factor.items, likert)
-    sizes = {len(questionnaire.labels(likert[name])) for name in factor.items if name in likert} - {0}
-    if len(sizes) > 1:
-        yield Mistake((*place, "items"), "These items' scales differ in length, so they have no mean. Make them alike.")
-    elif sizes and factor.ideal is not None and not 1 <= factor.ideal <= max(sizes):
-        yield Mistake((*place, "ideal"), f"{factor.ideal:g} is off the scale. Choose from 1 to {max(sizes)}.")
+    yield from in_list((*place, "reverse"), "item of this factor", factor.reverse or [], factor.items)
+    scales = {frozenset(questionnaire.points(likert[name])) for name in factor.items if name in likert} - {frozenset()}
+    if len(scales) > 1:
+        how = "length" if len(set(map(len, scales))) > 1 else "their numbers"
+        yield Mistake((*place, "items"), f"These items' scales differ in {how}, so they have no mean. Make them alike.")
+        return
+    for low, high in ((min(scale), max(scale)) for scale in scales):
+        if factor.ideal is not None and not low <= factor.ideal <= high:
+            yield Mistake((*place, "ideal"), f"{factor.ideal:g} is off the scale. Choose from {low} to {high}.")
 
 
 def _check_item_ids(protocol: Protocol) -> Iterator[Mistake]:

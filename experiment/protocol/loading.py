@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
-from ruamel.yaml import YAML, events
+from ruamel.yaml import events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.scalarstring import FoldedScalarString
 
@@ -22,6 +22,9 @@ from experiment.protocol.mistakes import MAX_MISTAKES_SHOWN, Mistake, list_mista
 from experiment.protocol.model import Protocol
 from experiment.protocol.opponents import read_opponents
 from experiment.protocol.parts import SALVAGING
+from experiment.protocol.questionnaires import Questionnaire
+from experiment.protocol.reading import Reading
+from experiment.protocol.spelling import Spelt, new_yaml
 from experiment.protocol.texts import IDEOGRAPHS
 
 MAX_FILE_BYTES = 1_000_000
@@ -52,16 +55,21 @@ def read_protocol_text(path: Path) -> str:
 
 
 def parse_protocol(
-    text: str, source: str | Path = "protocol.yaml", more_checks: Iterable[Check] = (), shelf: Shelf | None = None
+    text: str,
+    source: str | Path = "protocol.yaml",
+    more_checks: Iterable[Check] = (),
+    shelf: Shelf | None = None,
+    reading: Reading | None = None,
 ) -> Protocol:
-    """`shelf` has the files of its own opponents."""
-    document = _parse_yaml(text, source)
-    settings, mistakes = _unfold(document), list[Mistake]()
+    """`shelf` has the files of its own opponents. `reading` is that of the sparlab that stored it, if not this one."""
+    document, reading = _parse_yaml(text, source), reading or Reading.present()
+    settings, mistakes = _settings_of(document, reading), list[Mistake]()
     try:
         protocol = Protocol.model_validate(settings)
     except ValidationError as error:
         mistakes += mistakes_of_model(error, Protocol)
         protocol = Protocol.model_validate(settings, context=SALVAGING)
+    protocol.read_with(reading)
     checks: list[Check] = [partial(read_opponents, shelf=shelf or Shelf()), find_mistakes, *more_checks]
     mistakes += as_far_as_readable(*(check(protocol) for check in checks))
     if mistakes:
@@ -69,12 +77,19 @@ def parse_protocol(
     return protocol
 
 
+def questionnaires_in(text: str, reading: Reading) -> dict[str, Questionnaire]:
+    """Of a protocol that was sound under another reading."""
+    protocol = Protocol.model_validate(_settings_of(_parse_yaml(text, ""), reading), context=SALVAGING)
+    protocol.read_with(reading)
+    return protocol.questionnaires
+
+
 # The slow part of opening a study, and a command may do that several times.
 @lru_cache(maxsize=16)
 def _parse_yaml(text: str, source: str | Path) -> Any:
     try:
         _check_size(text, source)
-        document = YAML().load(text)
+        document = new_yaml().load(text)
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         start = error.context_mark
@@ -100,7 +115,7 @@ def _check_size(text: str, source: str | Path) -> None:
     values = 0
     open_collections: list[tuple[str | None, int]] = []
     anchored_sizes: dict[str | None, int] = {}
-    for event in YAML().parse(text):
+    for event in new_yaml().parse(text):
         if isinstance(event, events.CollectionStartEvent):
             open_collections.append((event.anchor, values))
             anchored_sizes[event.anchor] = MAX_VALUES  # an alias inside its own anchor has no end
@@ -115,13 +130,26 @@ def _check_size(text: str, source: str | Path) -> None:
             )
 
 
-def _unfold(node: Any) -> Any:
-    """YAML joins the lines after '>' with spaces, which Japanese and Chinese do not put between words."""
+def _settings_of(document: Any, reading: Reading) -> dict[str, Any]:
+    settings: dict[str, Any] = _plain(document, keeps_spelling=not reading.is_first_format)
+    # Opponents' parameters may be of any type, so nothing else would make plain numbers of them.
+    if isinstance(opponents := settings.get("opponents"), dict):
+        settings["opponents"] = {name: _plain(entry, keeps_spelling=False) for name, entry in opponents.items()}
+    return settings
+
+
+def _plain(node: Any, *, keeps_spelling: bool) -> Any:
+    plain = partial(_plain, keeps_spelling=keeps_spelling)
     if isinstance(node, dict):
-        return {key: _unfold(value) for key, value in node.items()}
+        return {plain(key): plain(value) for key, value in node.items()}
     if isinstance(node, list):
-        return [_unfold(value) for value in node]
-    if not isinstance(node, FoldedScalarString):
-        return node
+        return list(map(plain, node))
+    if isinstance(node, Spelt) and not keeps_spelling:
+        return node.plain
+    return _unfold(node) if isinstance(node, FoldedScalarString) else node
+
+
+def _unfold(node: FoldedScalarString) -> str:
+    """YAML joins the lines after '>' with spaces, which Japanese and Chinese do not put between words."""
     joins = {at for at in getattr(node, "fold_pos", []) if _BETWEEN_IDEOGRAPHS.match(node, at)}
     return "".join(character for at, character in enumerate(node) if at not in joins)

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Mapping
-from datetime import date
 from itertools import takewhile
 from typing import Annotated, Any, Literal
 
@@ -11,13 +10,14 @@ from pydantic import BeforeValidator, Discriminator, Field, PrivateAttr, Tag, Va
 from experiment.errors import closest
 from experiment.fight.names import MAX_ENERGY
 from experiment.opponents import OwnSettings, with_parameters
-from experiment.opponents.own.settings import IMPORTS
+from experiment.opponents.own.settings import DATA_FILES, IMPORTS
 from experiment.opponents.settings import ANY_CASE
 from experiment.protocol.controls import Controls
 from experiment.protocol.games import AnyRules, FightRules
 from experiment.protocol.orders import cyclic_orders, williams_orders
 from experiment.protocol.parts import SALVAGING, Label, Name, Section, Words
 from experiment.protocol.questionnaires import Questionnaire
+from experiment.protocol.reading import Reading
 from experiment.protocol.texts import Texts
 from experiment.settings import Settings
 
@@ -30,17 +30,11 @@ class Display(Section):
     font: str | None = None
 
 
-def _as_version(version: object) -> object:
-    if isinstance(version, float):
-        raise ValueError("Put quotes around it, or 1.10 would be stored as 1.1")
-    return str(version) if isinstance(version, date) else version
-
-
 class ConsentStep(Section):
     step: Literal["consent"]
     title: Label = ""
     text: Words = ""
-    version: Annotated[Label, BeforeValidator(_as_version)] = ""
+    version: Label = ""
     on_paper: bool = False
 
     @property
@@ -157,6 +151,7 @@ class Protocol(Section):
     texts: Texts = Texts()
     # By name, those whose `base` is a file, without their parameters. `parse_protocol` reads them.
     _own_opponents: dict[str, OwnSettings] = PrivateAttr(default_factory=dict)
+    _reading: Reading = PrivateAttr(default_factory=Reading.present)
 
     @field_validator(
         "game", "display", "controls", "opponents", "questionnaires", "allocation", "pilot", "texts", mode="before"
@@ -170,9 +165,20 @@ class Protocol(Section):
         parameters = dict(self.opponents.get(name) or {})
         base, built_in = parameters.pop("base", name), self.game.opponents
         if name in self._own_opponents:
-            parameters.pop(IMPORTS, None)
-            return with_parameters(self._own_opponents[name], parameters)
-        return with_parameters(built_in[name] if name in built_in else self.opponent(base), parameters)
+            own = {key: value for key, value in parameters.items() if key not in (IMPORTS, DATA_FILES)}
+            return with_parameters(self._own_opponents[name], own)
+        if name not in built_in:
+            return with_parameters(self.opponent(base), parameters)
+        return with_parameters(built_in[name], self._reading.defaults.get(name, {}) | parameters)
+
+    @property
+    def reading(self) -> Reading:
+        return self._reading
+
+    def read_with(self, reading: Reading) -> None:
+        self._reading = reading
+        for questionnaire in vars(self).get("questionnaires", {}).values() if reading.is_first_format else ():
+            questionnaire.count_from_one()
 
     def adopt(self, name: str, opponent: OwnSettings) -> None:
         self._own_opponents[name] = opponent
@@ -184,6 +190,12 @@ class Protocol(Section):
     @property
     def opponent_sources(self) -> dict[str, str]:
         return {file: text for one in self._own_opponents.values() for file, text in one.sources.items()}
+
+    @property
+    def data_files(self) -> dict[str, str]:
+        """The digests of the files that own opponents read, if anyone meets them."""
+        met = (self._own_opponents[name] for name in self.opponents_met if name in self._own_opponents)
+        return {file: digest for one in met for file, digest in one.data_files.items()}
 
     @property
     def opponent_names(self) -> list[str]:

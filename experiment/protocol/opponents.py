@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pydantic import ValidationError
 
 from experiment.errors import InputError, suggest
-from experiment.opponents.own.settings import IMPORTS, REFERENCE, own_opponent
+from experiment.opponents.own.data_files import find_data_files
+from experiment.opponents.own.settings import DATA_FILES, IMPORTS, REFERENCE, own_opponent
 from experiment.opponents.own.sources import Shelf, within_the_folder
 from experiment.protocol.games import DEFAULT_RULES, FightRules
 from experiment.protocol.mistakes import Mistake, mistakes_of_model, repeated
@@ -42,18 +43,23 @@ def other_game(opponent: str) -> str:
 
 def _adopt(protocol: Protocol, name: str, base: str, shelf: Shelf) -> Iterator[Mistake]:
     place, found = ("opponents", name, "base"), REFERENCE.fullmatch(base)
-    listed = (protocol.opponents[name] or {}).get(IMPORTS) or []
-    imports = listed if isinstance(listed, list) else [listed]
+    entry = protocol.opponents[name] or {}
+    listed = (entry.get(key) or [] for key in (IMPORTS, DATA_FILES))
+    imports, data = (one if isinstance(one, list) else [one] for one in listed)
     if not isinstance(protocol.game, FightRules):
         yield Mistake(place, "Only the fighting game takes opponents from files. Base it on a built-in one.")
     elif not found or found["rest"]:
         yield Mistake(place, "Write 'base' like mine.py:gentle, and give each parameter a line of its own.")
     elif not all(isinstance(one, str) and one.endswith(".py") for one in imports):
         yield Mistake(("opponents", name, IMPORTS), "List Python files of the study folder, like [lib/network.py].")
+    elif not all(isinstance(one, str) for one in data):
+        yield Mistake(("opponents", name, DATA_FILES), "List files or folders of the study folder, like [models].")
     else:
         try:
             files = list(map(within_the_folder, [found["file"], *imports]))
-            protocol.adopt(name, own_opponent(shelf, files, found["name"], is_recorded=True))
+            own = own_opponent(shelf, files, found["name"], is_recorded=True)
+            digests = find_data_files(shelf, own.sources, entry.values(), list(map(within_the_folder, data)))
+            protocol.adopt(name, own.model_copy(update={"data_files": digests}))
         except InputError as error:
             yield Mistake(place, str(error))
 

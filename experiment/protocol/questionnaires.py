@@ -2,12 +2,12 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Discriminator, Field, Tag
+from pydantic import Field, PrivateAttr
 
 from experiment.opponents.settings import ANY_CASE
 from experiment.protocol.parts import Label, Name, Section, Words
+from experiment.protocol.scales import Option, Points, Scale, ScaleEnds, as_numbered, counted_from_one
 
-MAX_POINTS = 10
 MAX_NUMBER = 999_999_999
 # The keys that only one type of item has.
 OWN_KEYS = {
@@ -16,25 +16,6 @@ OWN_KEYS = {
     "number": {"min", "max", "decimals"},
     "text": {"max_length"},
 }
-
-
-class ScaleEnds(Section):
-    points: int = Field(ge=2, le=MAX_POINTS)
-    low: Label
-    high: Label
-
-
-def _as_written(label: object) -> object:
-    """Unquoted, YAML takes True and False for something other than words."""
-    return str(label) if isinstance(label, bool) else label
-
-
-Option = Annotated[Label, BeforeValidator(_as_written)]
-Scale = Annotated[
-    Annotated[list[Option], Field(min_length=2, max_length=MAX_POINTS), Tag("<labels>")]
-    | Annotated[ScaleEnds, Tag("<ends>")],
-    Discriminator(lambda scale: "<ends>" if isinstance(scale, dict | ScaleEnds) else "<labels>"),
-]
 
 
 class Item(Section):
@@ -58,6 +39,7 @@ class Item(Section):
 class Factor(Section):
     label: Label
     items: list[Name] = Field(min_length=1)
+    reverse: list[Name] | None = None  # in place of the items' own `reverse`
     ideal: float | None = None
 
 
@@ -69,22 +51,35 @@ class Questionnaire(Section):
     shuffle: bool = False
     items: list[Item] = Field(min_length=1, max_length=500)
     factors: dict[Name, Factor] = {}
+    _counts_from_one: bool = PrivateAttr(default=False)
 
-    def labels(self, item: Item) -> list[str]:
-        """For each point of a Likert item's scale, its words, which may be none."""
-        scale = item.scale or self.scale or []
+    def count_from_one(self) -> None:
+        """Whatever numbers the labels give, as in the first format of protocols."""
+        self._counts_from_one = True
+
+    def points(self, item: Item) -> Points:
+        """Of a Likert item."""
+        return self.points_of(item.scale or self.scale)
+
+    def points_of(self, scale: Scale | None) -> Points:
         if isinstance(scale, ScaleEnds):
-            return [scale.low, *[""] * (scale.points - 2), scale.high]
-        return ["" if label == str(point) else label for point, label in enumerate(scale, 1)]
+            return dict.fromkeys(scale.numbers, "") | {scale.numbers[0]: scale.low, scale.numbers[-1]: scale.high}
+        return (as_numbered(scale) if scale and not self._counts_from_one else None) or counted_from_one(scale or [])
 
     def items_of(self, factor: Factor) -> list[Item]:
-        return [item for item in self.items if item.id in factor.items]
+        """With `reverse` as the factor has it."""
+        items = [item for item in self.items if item.id in factor.items]
+        if factor.reverse is None:
+            return items
+        return [item.model_copy(update={"reverse": item.id in factor.reverse}) for item in items]
 
     def coding(self, item: Item) -> str:
         """What a stored value of the item means."""
         match item.type:
             case "likert":
-                return "; ".join(f"{point} = {label}" for point, label in enumerate(self.labels(item), 1) if label)
+                return "; ".join(
+                    f"{point} = {words}" if words else str(point) for point, words in self.points(item).items()
+                )
             case "choice":
                 return f"one of: {'; '.join(item.options)}"
             case "number":

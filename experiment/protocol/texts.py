@@ -32,6 +32,7 @@ class Texts(Section):
     agree: Label = "I agree to take part"
     decline: Label = "I do not agree"
     consent_hint: Label = "Click a button, or choose with ← → and press {enter}"
+    decline_check: Label = "You have chosen not to take part. Is that right?"
     declined_title: Label = "Thank you"
     declined: Label = "You will not take part, and nothing about you has been kept. Please tell the researcher."
     questionnaire_hint: Label = "Click, or answer with the number keys. ↑ ↓ move between questions."
@@ -92,6 +93,8 @@ class Texts(Section):
     stopped: Label = (
         "A technical problem has come up. It is not your fault. Please call the researcher before you go on."
     )
+    slow_title: Label = "This PC is too slow"
+    slow: Label = "The game is not running at its proper speed. Please call the researcher before you go on."
     rehearsal: Label = "REHEARSAL: nothing is stored"
     controls_directions: Label = "Move"
     controls_pause: Label = "Pause"

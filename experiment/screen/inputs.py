@@ -58,6 +58,9 @@ class Inputs:
         self._held = self._mask = 0
         self._changes_due: Counter[Key] = Counter()
         self._quiet_at = 0.0
+        self._devices_down: set[str] = set()
+        self._devices_used: set[str] = set()
+        self.devices_taken: set[str] = set()  # that the last mask's keys came from
 
     def close(self) -> None:
         if self._gamepads:
@@ -80,6 +83,7 @@ class Inputs:
             self._mask ^= key
             self._changes_due[key] -= 1
         self._quiet_at = monotonic() + QUIET_SECONDS
+        self.devices_taken, self._devices_used = self._devices_used, set(self._devices_down)
         return self._mask
 
     def notice(self, event: pygame.Event) -> list[Press]:
@@ -141,9 +145,11 @@ class Inputs:
         return mashing
 
     def _queue_changes(self) -> None:
-        down = {self._keyboard_keys.get(scancode, 0) for scancode in self._scancodes_down}
-        if self._gamepads:
-            down |= {self._gamepad_keys.get(name, 0) for _, _, name in self._gamepads.held}
+        keys = {self._keyboard_keys.get(scancode, 0) for scancode in self._scancodes_down}
+        buttons = {self._gamepad_keys.get(name, 0) for _, _, name in self._gamepads.held} if self._gamepads else set()
+        self._devices_down = {device for device, own in (("keyboard", keys), ("gamepad", buttons)) if any(own)}
+        self._devices_used |= self._devices_down
+        down = keys | buttons
         changed, self._held = self._held ^ sum(down), sum(down)
         for key in Key:
             if changed & key:

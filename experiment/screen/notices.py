@@ -52,11 +52,11 @@ class Cover:
         window.show()
         return window.presses(wait=True)
 
-    def confirms_leaving(self) -> bool:
+    def confirms_leaving(self, reason: str = "") -> bool:
         texts, settled_at = self._window.texts, monotonic() + SETTLING_SECONDS
         row = Buttons(self._window, [texts.leaving_yes, texts.leaving_no])
         while True:
-            for press in self.ask(texts.leaving_title, texts.leaving, row):
+            for press in self.ask(texts.leaving_title, f"{reason}\n{texts.leaving}".strip(), row):
                 if press.signal is Signal.ESCAPE:
                     return False
                 if (chosen := row.chosen_by(press)) is not None and monotonic() >= settled_at:
@@ -70,6 +70,11 @@ def _interruption(window: Window) -> Iterator[Cover]:
     yield Cover(window)
     window.name_screen(name)
     window.seconds_paused += monotonic() - began
+
+
+def confirms_declining(window: Window) -> bool:
+    with _interruption(window) as cover:
+        return cover.confirms_leaving(window.texts.decline_check)
 
 
 def pause(window: Window, cause: Signal | None = None) -> None:
@@ -93,11 +98,11 @@ def wait_for_saving(window: Window, writer: Writer) -> None:
     if writer.wait(MAX_SAVING_LAG_SECONDS):
         return
     texts, leaving = window.texts, False
-    causes = {Fault.FULL: texts.saving_disk_full, Fault.LOCKED: texts.saving_locked, Fault.OTHER: texts.saving_failed}
+    causes = {Fault.FULL: texts.saving_disk_full, Fault.LOCKED: texts.saving_locked}
     print(f"Waiting to save. {writer.problem} Do not close this terminal.", file=sys.stderr, flush=True)
     with _interruption(window) as cover:
         while not writer.wait(0):
-            presses = cover.ask(texts.saving_title, f"{causes[writer.fault]}\n{texts.saving}")
+            presses = cover.ask(texts.saving_title, f"{causes.get(writer.fault, texts.saving_failed)}\n{texts.saving}")
             if any(press.signal in LEAVING_SIGNALS for press in presses):
                 leaving = cover.confirms_leaving()
     if leaving:

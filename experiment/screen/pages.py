@@ -4,6 +4,7 @@ import pygame
 
 from experiment.screen.inputs import Press
 from experiment.screen.look import Card
+from experiment.screen.notices import confirms_declining
 from experiment.screen.sheet import BODY_WIDTH, SCROLL_STEP, Sheet
 from experiment.screen.window import Window
 
@@ -52,9 +53,14 @@ def show_page(window: Window, title: str, text: str, card: Card | None = None) -
 
 
 def ask_consent(window: Window, title: str, text: str) -> bool:
-    """Neither answer is preselected, so Enter alone gives none."""
+    """Neither answer is preselected, so Enter alone gives none. Declining cannot be undone, so it is asked again."""
     page = _TextPage(window, title, text, [window.texts.decline, window.texts.agree])
     while True:
         for press in page.presses(window.texts.consent_hint):
-            if (chosen := page.sheet.buttons.chosen_by(press)) is not None:
+            if (chosen := page.sheet.buttons.chosen_by(press)) is None:
+                continue
+            if chosen or confirms_declining(window):
                 return bool(chosen)
+            page.sheet.buttons.lit = None
+            page.sheet.settle()
+            break

@@ -1,5 +1,7 @@
 """A person at the screen, as the runner's participant."""
 
+import sys
+
 from experiment.games import Game
 from experiment.protocol.questionnaires import Questionnaire
 from experiment.screen import notices, playing
@@ -11,11 +13,14 @@ from experiment.session.bout import Bout
 from experiment.session.participant import Answer, Occasion
 from experiment.store import Writer
 
+UNPLAYABLE_LATE_SHARE = 0.25
+
 
 class Person:
     def __init__(self, window: Window, game: Game) -> None:
         self._window = window
         self._look = look_of(window, game)
+        self._has_called_for_help = False
 
     def consents(self, title: str, text: str) -> bool:
         return ask_consent(self._window, title, text)
@@ -28,6 +33,16 @@ class Person:
 
     def play(self, bout: Bout) -> None:
         playing.play_bout(self._window, bout, self._look)
+        share = bout.late_frames / bout.live.frames_played
+        if bout.saving and share > UNPLAYABLE_LATE_SHARE:
+            print(
+                f"THIS PC IS TOO SLOW: {share:.0%} of a round's frames were late. Close other programs.",
+                file=sys.stderr,
+            )
+            # The window may cover the terminal.
+            if not self._has_called_for_help:
+                self._has_called_for_help = True
+                show_page(self._window, self._window.texts.slow_title, self._window.texts.slow)
 
     def wait_for_saving(self, writer: Writer) -> None:
         notices.wait_for_saving(self._window, writer)

@@ -1,6 +1,7 @@
 """Playing a round in real time."""
 
 from concurrent.futures import ThreadPoolExecutor
+from time import monotonic
 
 import pygame
 
@@ -10,7 +11,8 @@ from experiment.screen.notices import MAX_SAVING_LAG_SECONDS, pause, wait_for_sa
 from experiment.screen.pacing import punctual_interpreter
 from experiment.screen.sounds import Sound
 from experiment.screen.window import Window
-from experiment.session.bout import Bout
+from experiment.session.bout import Bout, Circumstances
+from experiment.store import now
 
 # Together, the 70 frames that FightingICE waits before a round.
 ROUND_CALL_FRAMES, STARTING_CALL_FRAMES = 42, 28
@@ -32,6 +34,7 @@ class _Showing:
     def __init__(self, window: Window, bout: Bout, look: Look) -> None:
         self._window, self._bout = window, bout
         self._scene = look.scene(bout.live, bout.billing)
+        self._circumstances = bout.circumstances = Circumstances(sound=window.speaker.is_on)
 
     def run(self) -> None:
         window, scene = self._window, self._scene
@@ -47,7 +50,7 @@ class _Showing:
             self._announce(words, RESULT_FRAMES if index else ENDING_FRAMES, sound)
 
     def _play(self) -> None:
-        window, bout = self._window, self._bout
+        window, bout, circumstances = self._window, self._bout, self._circumstances
         # The opponent thinks on another core while the frame is drawn and shown.
         with ThreadPoolExecutor(max_workers=1) as thinker:
             thinking = thinker.submit(bout.live.think, window.pacer.next_due)
@@ -58,10 +61,12 @@ class _Showing:
                 while self._paused():
                     self._call_back()
                 bout.advance(window.inputs.take())
+                circumstances.note_devices(window.inputs.devices_taken)
                 if not bout.live.over:
                     thinking = thinker.submit(bout.live.think, window.pacer.next_due)
                 self._move_on()
                 window.show()
+                circumstances.first_frame_at = circumstances.first_frame_at or now()
                 bout.save_if_due()
 
     def _announce(self, words: str, frames: int, sound: Sound) -> None:
@@ -96,12 +101,18 @@ class _Showing:
         lagging = saving is not None and saving.writer.seconds_behind > MAX_SAVING_LAG_SECONDS
         if not causes and not lagging:
             return False
+        live, began = self._bout.live, monotonic()
+        is_in_play = live.frames_played > 0 and not live.over
+        self._circumstances.pauses += is_in_play
         self._bout.save()
         self._scene.draw()
-        if saving and lagging:
-            wait_for_saving(window, saving.writer)
-            self._scene.draw()
-        # Also after waiting to save, so that play does not restart while nobody is ready.
-        pause(window, causes[0] if causes else None)
+        try:
+            if saving and lagging:
+                wait_for_saving(window, saving.writer)
+                self._scene.draw()
+            # Also after waiting to save, so that play does not restart while nobody is ready.
+            pause(window, causes[0] if causes else None)
+        finally:
+            self._circumstances.paused_ms += round(1000 * (monotonic() - began)) * is_in_play
         window.pacer.restart()
         return True

@@ -30,6 +30,9 @@ class Sheet:
         self.offset = 0.0
         window.presses()  # what was pressed before this page appeared was not meant for it
         window.name_screen(title)
+        self.settle()
+
+    def settle(self) -> None:
         self._settled_at = monotonic() + SETTLING_SECONDS
 
     def presses(self) -> list[Press]:
@@ -38,7 +41,7 @@ class Sheet:
         presses = self._window.presses(wait=True)
         if causes := [press.signal for press in presses if press.signal not in (None, Signal.START)]:
             pause(self._window, causes[0])
-            self._settled_at = monotonic() + SETTLING_SECONDS
+            self.settle()
             return [press for press in presses if press.text]
         for press in presses:
             self.scroll(self.page * PAGE_KEYS.get(press.key or 0, 0) - SCROLL_STEP * press.wheel)

@@ -25,6 +25,10 @@ class Speaker:
         for sound, wave in synthesise().items():
             self._sounds[sound] = pygame.mixer.Sound(buffer=(wave * 32767).astype(np.int16).tobytes())
 
+    @property
+    def is_on(self) -> bool:
+        return bool(self._sounds)
+
     def play(self, sound: Sound) -> None:
         if self._sounds:
             self._sounds[sound].play()

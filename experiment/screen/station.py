@@ -37,6 +37,7 @@ class Finding(NamedTuple):
     subject: str
     passed: bool | None  # None if it was not tried
     detail: str
+    is_needed: bool = True
 
 
 def check_station(window: Window, study: Study) -> Iterator[Finding]:
@@ -45,7 +46,8 @@ def check_station(window: Window, study: Study) -> Iterator[Finding]:
     attended = keyboard.passed is not None
     yield keyboard
     if not window.inputs.has_gamepad:
-        yield Finding("Gamepad", None, "none is connected" if study.protocol.controls.allow_gamepad else "not allowed")
+        why = "none is connected" if study.protocol.controls.allow_gamepad else "not allowed"
+        yield Finding("Gamepad", None, why, is_needed=False)
     else:
         yield _try_controls(window, on_gamepad=True)
     items = (item for questionnaire in study.protocol.questionnaires.values() for item in questionnaire.items)
@@ -105,7 +107,7 @@ def _try_typing(window: Window) -> Finding:
 
 def _try_sound(window: Window, *, wanted: bool, attended: bool) -> Finding:
     if not wanted:
-        return Finding("Sound", None, "the protocol turns it off")
+        return Finding("Sound", None, "the protocol turns it off", is_needed=False)
     if window.speaker.problem:
         return Finding("Sound", False, f"{window.speaker.problem}. Connect speakers or headphones")
     sheet, began, played = Sheet(window, "Sound check", ["I hear nothing", "I hear it"]), monotonic(), 0

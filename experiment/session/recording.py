@@ -2,6 +2,7 @@
 
 import platform
 from collections.abc import Sequence
+from dataclasses import asdict, fields
 from functools import partial
 from importlib.metadata import version
 from typing import Any
@@ -11,12 +12,12 @@ from sqlalchemy.dialects.sqlite import insert
 
 from experiment.protocol.questionnaires import Questionnaire
 from experiment.session.agenda import Entry
-from experiment.session.bout import Bout
+from experiment.session.bout import Bout, Circumstances
 from experiment.session.participant import Answer
 from experiment.store import Writer, now, schema
 from experiment.store.details import as_cells
 from experiment.store.frames import insert_frames
-from experiment.study.erasure import erase_rows
+from experiment.study.erasure import leave_only_a_count
 from experiment.study.progress import Appointment
 
 # Built once: building them for each save would keep the interpreter from the game for several milliseconds.
@@ -26,6 +27,7 @@ SAVE_ROUND = _NEW_ROUND.on_conflict_do_update(
     set_={column.name: column for column in _NEW_ROUND.excluded if not column.primary_key},
 )
 FIND_ROUND = select(schema.rounds.c.round_id).filter_by(**{name: bindparam(name) for name in schema.ROUND_KEY})
+NO_CIRCUMSTANCES: dict[str, Any] = dict.fromkeys(field.name for field in fields(Circumstances))
 
 
 class SessionRecorder:
@@ -61,7 +63,7 @@ class SessionRecorder:
         self._submit(schema.sessions.update().filter_by(**self._key).values(finished_at=now()))
 
     def leave_only_a_count(self) -> None:
-        self._writer.submit(partial(erase_rows, id_digests={self._appointment.person.enrolment: None}))
+        self._writer.submit(partial(leave_only_a_count, enrolment=self._appointment.person.enrolment))
 
     def round_recorder(self, entry: Entry, number: int, attempt: int, seed: int) -> "RoundRecorder":
         self._begin()
@@ -110,17 +112,20 @@ class RoundRecorder:
         self._writer = writer
         self._identity = identity
         self._frames_saved = 0
+        self._circumstances = NO_CIRCUMSTANCES
 
     def save(self, bout: Bout) -> None:
         live = bout.live
-        if not (frames := live.frames_from(self._frames_saved)) and not bout.failure:
+        circumstances = asdict(bout.circumstances) if bout.circumstances else NO_CIRCUMSTANCES
+        is_news = bout.failure or (self._frames_saved and circumstances != self._circumstances)
+        if not (frames := live.frames_from(self._frames_saved)) and not is_news:
             return
-        self._frames_saved = live.frames_played
+        self._frames_saved, self._circumstances = live.frames_played, circumstances
         status = schema.COMPLETE if live.over else schema.FAILED if bout.failure else schema.INTERRUPTED
         state = as_cells(live.results()) | {"status": status, "late_frames": bout.late_frames, "failure": bout.failure}
 
         def change(connection: Connection) -> None:
-            connection.execute(SAVE_ROUND, self._identity | state)
+            connection.execute(SAVE_ROUND, self._identity | state | circumstances)
             insert_frames(connection, connection.execute(FIND_ROUND, self._identity).scalar_one(), frames)
 
         self._writer.submit(change)

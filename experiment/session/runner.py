@@ -7,6 +7,7 @@ from random import Random
 from experiment.errors import OpponentFailure
 from experiment.games import LiveRound, RoundPlan
 from experiment.keys import FRAMES_PER_SECOND
+from experiment.opponents import OwnSettings
 from experiment.protocol.model import ConsentStep, InstructionsStep, PracticeStep, QuestionnaireStep
 from experiment.protocol.texts import fill, minutes_and_seconds
 from experiment.seeds import derive_seed
@@ -14,6 +15,7 @@ from experiment.session.agenda import Entry, ListedGame, agenda_of
 from experiment.session.bout import Billing, Bout, Saving
 from experiment.session.participant import Left, Occasion, Participant
 from experiment.session.recording import SessionRecorder
+from experiment.settings import Settings
 from experiment.store import Database, Writer
 from experiment.study.progress import Appointment, PlayedRound
 
@@ -114,7 +116,7 @@ class _Runner:
         texts, rules = self._protocol.texts, self._protocol.game
         if (frames_left := next_round().frame_limit(rules)) < FRAMES_PER_SECOND:
             return
-        with self._game.rounds_against(self._protocol.opponent(practice.against)) as start_round:
+        with self._game.rounds_against(self._opponent(practice.against, f"practice-{entry.number}")) as start_round:
             duration = minutes_and_seconds(frames_left)
             self._participant.read(texts.practice, fill(texts.practice_ready, duration=duration), show_controls=True)
             while (plan := next_round()).frame_limit(rules) >= FRAMES_PER_SECOND:
@@ -130,7 +132,7 @@ class _Runner:
         earlier = [(plan, played.frames) for plan, played in zip(plans, finished, strict=False)]
         total = sum(isinstance(other.activity, ListedGame) for other in self._agenda)
         title = fill(texts.game, number=game.number, total=total)
-        with self._game.rounds_against(self._protocol.opponent(game.opponent), earlier) as start_round:
+        with self._game.rounds_against(self._opponent(game.opponent, f"game-{game.number}"), earlier) as start_round:
             self._participant.read(title, texts.game_ready, show_controls=True)
             for plan in plans[len(finished) :]:
                 self._play_round(entry, plan, start_round(plan))
@@ -150,6 +152,13 @@ class _Runner:
         finally:
             bout.save()
         self._rounds.append(PlayedRound(entry.number, plan.number, live.over, live.results()))
+
+    def _opponent(self, name: str, occasion: str) -> Settings:
+        opponent, appointment = self._protocol.opponent(name), self._appointment
+        if not isinstance(opponent, OwnSettings) or not appointment.opponents_folder:
+            return opponent
+        folder = f"session-{appointment.number}-{occasion}-sitting-{appointment.sitting}"
+        return opponent.model_copy(update={"keeps_files_in": appointment.opponents_folder / folder})
 
     def _seed(self, purpose: str, *place: int | str) -> int:
         appointment = self._appointment

@@ -3,7 +3,7 @@
 import sqlite3
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from enum import Enum, auto
@@ -12,6 +12,7 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, Executable, NullPool, Row, create_engine, event, inspect, select, text
 from sqlalchemy.exc import DBAPIError
+from sqlalchemy.pool import StaticPool
 
 from experiment.errors import InputError
 from experiment.store import schema
@@ -22,6 +23,7 @@ LOCK_WAIT_SECONDS = 20
 class Fault(Enum):
     LOCKED = auto()
     FULL = auto()
+    READ_ONLY = auto()
     OTHER = auto()
 
 
@@ -62,6 +64,18 @@ class Identity:
 
     study: str = field(default_factory=new_key)
     pilot: Pilot | None = None
+    from_protocol_alone: bool = False
+
+
+_DAMAGED = (Fault.OTHER, "The file is damaged, or is no database. Keep it, and put a backup in its place.")
+_READ_ONLY = (Fault.READ_ONLY, "It or its folder is read-only, or closed to you. Copy it to a folder of your own.")
+_FAULTS = {
+    sqlite3.SQLITE_BUSY: (Fault.LOCKED, "Close other programs that have it open."),
+    sqlite3.SQLITE_FULL: (Fault.FULL, "Make room on its disk."),
+    **dict.fromkeys((sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM), _READ_ONLY),
+    **dict.fromkeys((sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB), _DAMAGED),
+    sqlite3.SQLITE_IOERR: (Fault.OTHER, "Check that its disk is connected, has room and may be written to."),
+}
 
 
 def _configure(connection: sqlite3.Connection, _: object) -> None:
@@ -104,6 +118,9 @@ class Database:
         with self.reading() as connection:
             return list(connection.execute(query))
 
+    def is_sound(self) -> bool:
+        return bool(self.rows(text("PRAGMA quick_check"))[0][0] == "ok")
+
     def compact(self) -> None:
         """Rewrite the file, so that no trace of deleted rows is left in it."""
         with self._transaction(["VACUUM"]):
@@ -119,12 +136,17 @@ class Database:
             revision = self._revision(connection, may_be_empty=create_as is not None)
         self.is_new = revision is None
         if revision != schema.REVISION:
-            self._migrate(revision, create_as)
+            try:
+                self._migrate(revision, create_as)
+            except StoreError as error:
+                if error.fault is not Fault.READ_ONLY or self.is_new:
+                    raise
+                self._migrate_in_memory(revision)
         if not (found := self.rows(select(schema.study))):
             raise StoreError(f"{name} has lost its table 'study'. Put a backup in its place.")
         row = found[0]
         pilot = Pilot(row.pilot_seed, row.pilot_participants, row.pilot_dropouts or 0) if row.simulated else None
-        self.identity = Identity(row.id, pilot)
+        self.identity = Identity(row.id, pilot, bool(row.from_protocol_alone))
 
     def _revision(self, connection: Connection, *, may_be_empty: bool) -> str | None:
         tables = set(inspect(connection).get_table_names())
@@ -149,8 +171,18 @@ class Database:
             if create_as and connection.scalar(select(schema.study.c.id)) is None:
                 pilot = create_as.pilot
                 row = {"id": create_as.study, "created_at": now(), "simulated": pilot is not None}
+                row["from_protocol_alone"] = create_as.from_protocol_alone
                 seeded = {f"pilot_{name}": value for name, value in asdict(pilot).items()} if pilot else {}
                 connection.execute(schema.study.insert(), row | seeded)
+
+    def _migrate_in_memory(self, revision: str | None) -> None:
+        """For a file that cannot be written to. The copy is read-only too, since what it took would be lost."""
+        copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        with closing(sqlite3.connect(self.path)) as original:
+            original.backup(copy)
+        self._engine = create_engine("sqlite://", creator=lambda: copy, poolclass=StaticPool)
+        self._migrate(revision, None)
+        copy.execute("PRAGMA query_only = ON")
 
     @contextmanager
     def _transaction(self, opening: Sequence[str]) -> Iterator[Connection]:
@@ -163,15 +195,7 @@ class Database:
             raise self._explain(error.orig) from None
 
     def _explain(self, error: BaseException | None) -> StoreError:
-        fault, cure = {
-            sqlite3.SQLITE_BUSY: (Fault.LOCKED, "Close other programs that have it open."),
-            sqlite3.SQLITE_FULL: (Fault.FULL, "Make room on its disk."),
-        }.get(
-            getattr(error, "sqlite_errorcode", 0),
-            (
-                Fault.OTHER,
-                "Check that its disk is connected, has room and may be written to. "
-                "If the file is damaged, put a backup in its place.",
-            ),
-        )
+        # The low byte is the kind of error, and the rest its detail.
+        kind = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        fault, cure = _FAULTS.get(kind, (Fault.OTHER, "If it has been edited or damaged, put a backup in its place."))
         return StoreError(f"Cannot use {self.name}: {error}. {cure}", fault)

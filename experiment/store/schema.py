@@ -13,6 +13,7 @@ from sqlalchemy import (
     ForeignKey,
     ForeignKeyConstraint,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -20,7 +21,7 @@ from sqlalchemy import (
 )
 
 # The newest migration. It is stated here so that opening an up-to-date file does not have to import Alembic.
-REVISION = "0004"
+REVISION = "0005"
 
 COMPLETE = "complete"
 # A round is stored like this from its first frame, so a crash leaves nothing to put right.
@@ -78,7 +79,11 @@ study = Table(
     Column("pilot_seed", BigInteger),
     Column("pilot_participants", Integer),
     Column("pilot_dropouts", Integer),
+    Column("from_protocol_alone", Boolean),  # and so perhaps meant as a station of a study that exists
 )
+
+# The keys of the other folders that turned out to be this study.
+joined_studies = Table("joined_studies", metadata, _key("id", Text))
 
 protocols = Table(
     "protocols",
@@ -88,7 +93,11 @@ protocols = Table(
     Column("character_settings_text", Text),
     Column("character_motions_text", Text),
     Column("opponent_sources", Text),  # JSON, from each file's path to its text
+    Column("reading", Text),  # JSON: what the sparlab that stored it made of the text
+    Column("data_files", Text),  # JSON, from each file's path to its digest in `files`
 )
+
+files = Table("files", metadata, _key("digest", Text), _required("content", LargeBinary))
 
 # `enrolment` is random. It tells apart people who got one ID on two stations, and names nobody once they are erased.
 participants = Table(
@@ -186,6 +195,12 @@ rounds = Table(
     _required("late_frames", Integer),
     Column("details", Text),
     Column("failure", Text),
+    # Only of a round that a person played.
+    Column("pauses", Integer),
+    Column("paused_ms", BigInteger),
+    Column("input_device", Text),
+    Column("sound", Boolean),
+    Column("first_frame_at", Text),
     UniqueConstraint(*ROUND_KEY),
 )
 
@@ -224,6 +239,15 @@ stations = Table(
     metadata,
     _key("station", Text),
     Column("protocol", ForeignKey("protocols.digest"), nullable=False),
+)
+
+# Only a hub has rows here: the order that each station will give its next arrival.
+reservations = Table(
+    "reservations",
+    metadata,
+    _key("holder", Text),
+    _required("order_group", Integer),
+    _required("allocations_then", Integer),
 )
 
 # Rows of the tables below have random keys, so stations merge them by copying what is missing.
@@ -266,5 +290,5 @@ erasures = Table(
     metadata,
     _key("enrolment", Text),
     Column("id_digest", Text),  # missing for someone who declined consent
-    _required("wiped", Boolean),  # whether this file's free space, backups and report have been dealt with
+    _required("wiped", Boolean),  # false while the erasure is unfinished in this file, its backups or its report
 )

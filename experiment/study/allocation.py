@@ -13,7 +13,7 @@ from analysis import skill_groups
 from analysis.stats.ranks import tie_classes
 from experiment.errors import InputError
 from experiment.seeds import derive_seed
-from experiment.store import schema
+from experiment.store import Database, schema
 from experiment.study.arrival import store_order
 from experiment.study.folder import Study
 from experiment.study.tables import read_stored, study_data
@@ -24,10 +24,11 @@ MAX_DRAWS = 300
 SWAPS_A_DRAW = 10
 
 
-def allocate(study: Study, only: Collection[str] = ()) -> list[str]:
+def allocate(study: Study, only: Collection[str] = (), hub: Database | None = None) -> list[str]:
     """Allocate, and return, those who have finished the skill session and have no order yet.
 
-    Whoever has withdrawn or been excluded is not counted, so their places are filled again.
+    Whoever has withdrawn or been excluded is not counted, so their places are filled again. With a hub, which must
+    have just been synced, the orders are stored there first, so that no two stations can give one person two.
     """
     protocol, stored = study.protocol, read_stored(study)
     if disputed := [one.participant for one in stored.roll if one.in_conflict and not one.stop]:
@@ -45,12 +46,17 @@ def allocate(study: Study, only: Collection[str] = ()) -> list[str]:
     orders, levels = protocol.orders, len(protocol.analysis.skill_groups) or 1
     seed = derive_seed(protocol.seed, "allocation", len(stored.allocations))
     drawn = draw_groups(people.loc[sorted({*placed, *only})] if only else people, placed, len(orders), levels, seed)
-    with study.database.writing() as connection:
+    with (hub or study.database).writing() as connection:
         if connection.scalar(select(func.count()).select_from(schema.allocations)) != len(stored.allocations):
             raise InputError("Another 'sparlab allocate' ran at the same moment. Run this one again.")
         for participant, group in drawn.items():
             store_order(connection, study, participant, group)
     return list(drawn)
+
+
+def other_stations(study: Study) -> bool:
+    """Whether people have been run on more than one."""
+    return len(study.database.rows(select(schema.sittings.c.station).distinct())) > 1
 
 
 def draw_groups(

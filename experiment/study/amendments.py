@@ -1,18 +1,16 @@
 """Once people have taken part, the design changes only with an acknowledgement, which the report shows."""
 
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
 from experiment.errors import InputError
-from experiment.fight import load_character
-from experiment.opponents.own import sources
 from experiment.store import Database, new_key, schema
+from experiment.study.continuity import find_breaks, require_continuity
 from experiment.study.design import PROTOCOL_FILE, Design, stored_design
 from experiment.study.differences import differences
-from experiment.study.folder import DATABASE_FILE, Study, write_whole
+from experiment.study.folder import DATABASE_FILE, Study, open_study
 
 MAX_CHANGES_SHOWN = 12
 
@@ -63,6 +61,7 @@ def require_acknowledged(study: Study) -> None:
     if changes := changes_since(agreed, study.design):
         raise InputError(
             rival_amendments(agreed)
+            or _upgrade_in_words(study, agreed, changes)
             or with_changes(
                 f"People have taken part, and {study.folder / PROTOCOL_FILE} differs from their design:",
                 changes,
@@ -72,10 +71,44 @@ def require_acknowledged(study: Study) -> None:
         )
 
 
+def _upgrade_in_words(study: Study, agreed: list[Design], changes: list[str]) -> str | None:
+    """If the files are as they were, and it is sparlab that has changed."""
+    try:
+        if changes_since(agreed, Design.from_folder(study.folder, like=agreed[0])):
+            return None
+    except InputError:
+        return None
+    return with_changes(
+        "People have taken part under another version of sparlab, and this one would change their design:",
+        changes,
+        "To keep built-in opponents' parameters as they were, use 'sparlab amend' with --restore.",
+        "To accept the changes, use 'sparlab amend' with --reason; the report will show them.",
+    )
+
+
+def open_as_agreed(folder: Path) -> Study:
+    """For all that only reads or keeps the data. Neither an edit nor an upgrade changes what it means."""
+    if not (folder / DATABASE_FILE).is_file():
+        return open_study(folder)
+    database = Database(folder / DATABASE_FILE)
+    if not (agreed := agreed_designs(database)):
+        return open_study(folder)
+    try:
+        study = Study(folder, Design.from_folder(folder, like=agreed[0]), database)
+        require_continuity(study.design, database)
+        require_acknowledged(study)
+    except InputError as error:
+        # Stations that never amended can have begun under different protocols. Then only the folder's may hold it all.
+        design = open_study(folder).design if find_breaks(agreed[0], database) else agreed[0]
+        return Study(folder, design, database, edits=str(error))
+    return study
+
+
 def amend(study: Study, reason: str) -> list[str]:
     """Acknowledge the present protocol, and return what it changes."""
     if not (changes := unacknowledged_changes(study)):
         raise InputError("There is nothing to acknowledge: the design is unchanged, or nobody has taken part yet.")
+    study.design.store_data_files(study.database)
     with study.database.writing() as connection:
         earlier = _in_force(connection)
         row = {
@@ -88,50 +121,3 @@ def amend(study: Study, reason: str) -> list[str]:
         }
         connection.execute(schema.amendments.insert(), row | study.signature())
     return changes
-
-
-def _holds_character(folder: Path, design: Design) -> bool:
-    try:
-        return design.has_character(load_character(folder))
-    except InputError:
-        return False
-
-
-def _holds_text(folder: Path, file: str, text: str) -> bool:
-    try:
-        return sources.Shelf(folder).read(file) == text
-    except InputError:
-        return False
-
-
-def restore(folder: Path) -> list[Path]:
-    """Put the agreed design back, and return where the files that it replaces have gone."""
-    if not (designs := agreed_designs(Database(folder / DATABASE_FILE))):
-        raise InputError("Nobody has taken part yet, so there is no stored design to restore.")
-    if conflict := rival_amendments(designs):
-        raise InputError(conflict)
-    agreed, moved = designs[0], []
-
-    def move_aside(path: Path) -> None:
-        if path.exists():
-            moved.append(path.rename(path.with_stem(f"{path.stem}-replaced-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}")))
-
-    character, named = agreed.game.character, agreed.protocol.game.character_folder
-    if character and named and not _holds_character(folder / named, agreed):
-        # The path may have come through a hub, so it must not lead anywhere else on this PC.
-        if folder.resolve() not in (folder / named).resolve().parents:
-            raise InputError(f"The character in {folder / named} is not the study's. Copy the right one there.")
-        move_aside(folder / named)
-        character.save(folder / named)
-    code = agreed.protocol.opponent_sources
-    for file, text in code.items():
-        if not _holds_text(folder, file, text):
-            move_aside(folder / file)
-            sources.save({file: text}, folder)
-    # Files that have been added since, and that this code would import.
-    for file in sorted(agreed.with_code_from(folder).protocol.opponent_sources.keys() - code.keys()):
-        move_aside(folder / file)
-    if not _holds_text(folder, PROTOCOL_FILE, agreed.protocol_text):
-        move_aside(folder / PROTOCOL_FILE)
-        write_whole(folder / PROTOCOL_FILE, agreed.protocol_text)
-    return moved

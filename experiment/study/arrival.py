@@ -1,6 +1,5 @@
 """Orders for a study that measures no skill beforehand. Each is drawn when its participant arrives."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
@@ -11,7 +10,7 @@ from experiment.seeds import derive_seed
 from experiment.store import schema
 from experiment.study.folder import Study
 from experiment.study.progress import Appointment, order_of
-from experiment.study.roll import read_roll
+from experiment.study.reservations import arrivals, group_sizes, held_reservation
 
 
 def with_order(study: Study, appointment: Appointment) -> Appointment:
@@ -23,23 +22,21 @@ def with_order(study: Study, appointment: Appointment) -> Appointment:
 
 
 def allocate_in_turn(study: Study, participants: Iterable[str]) -> None:
-    """Give each one of the orders that have been used least, so that every block of arrivals gets each order once.
-
-    Whoever has withdrawn, been excluded or never begun is not counted, so their places are filled again.
-    """
-    groups = range(len(study.protocol.orders))
+    """Give each the order that the station has reserved, or else one of those that have been used least."""
+    groups, reservation = range(len(study.protocol.orders)), held_reservation(study)
     with study.database.writing() as connection:
-        included = {person.participant for person in read_roll(connection) if person.is_included}
-        counted = included & set(connection.scalars(select(schema.sessions.c.participant)))
-        placed = {row.participant: row.order_group - 1 for row in connection.execute(select(schema.allocations))}
-        sizes = Counter(group for participant, group in placed.items() if participant in counted)
+        sizes, arrived = group_sizes(connection), len(arrivals(connection))
+        placed = set(connection.scalars(select(schema.allocations.c.participant)))
         for participant in participants:
             if participant not in placed:
-                fewest = min(sizes[group] for group in groups)
-                # By ID, or stations that have not synced would all draw the same orders.
-                random = Random(derive_seed(study.protocol.seed, "arrival", participant))
-                chosen = random.choice([group for group in groups if sizes[group] == fewest])
+                chosen = reservation.group_after(arrived, len(groups)) if reservation else None
+                if chosen is None:
+                    fewest = min(sizes[group] for group in groups)
+                    # By ID, or stations that have not synced would all draw the same orders.
+                    random = Random(derive_seed(study.protocol.seed, "arrival", participant))
+                    chosen = random.choice([group for group in groups if sizes[group] == fewest])
                 sizes[chosen] += 1
+                arrived += 1
                 store_order(connection, study, participant, chosen)
 
 

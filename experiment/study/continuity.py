@@ -1,6 +1,7 @@
 """Edits to a protocol that would change the meaning of data already stored."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 
 from sqlalchemy import select
 
@@ -9,35 +10,69 @@ from experiment.protocol import Protocol
 from experiment.protocol.model import Session
 from experiment.store import Database, schema
 from experiment.study.design import PROTOCOL_FILE, Design
+from experiment.study.meanings import changed_meanings
+from experiment.study.scoring import Asked, Wording
+
+NEW_ID = "Undo that, or give it a new id."
+
+
+@dataclass(frozen=True)
+class _Version:
+    """Of the protocol, with what has been collected under it."""
+
+    protocol: Protocol
+    wording: Wording
+    sessions: list[int]
+    answered: set[str]
+    is_amendment: bool
 
 
 def require_continuity(design: Design, database: Database) -> None:
-    if breaks := find_breaks(design, database):
+    versions = _versions(design, database)
+    answered = [(one.wording, one.answered) for one in versions]
+    accepted = [one.wording for one in versions if one.is_amendment and one.protocol.reading.is_first_format]
+    present = Wording(design.protocol.questionnaires)
+    if breaks := _breaks(design, database, versions) or list(changed_meanings(present, answered, accepted)):
         lines = [f"An edit to {PROTOCOL_FILE} no longer fits the data collected so far:", *breaks]
         cure = "'sparlab amend' with --restore undoes all edits. Or use the edited protocol in a new study folder."
         raise InputError("\n  ".join(lines) + f"\n{cure}")
 
 
 def find_breaks(design: Design, database: Database) -> list[str]:
-    allocations, sessions = schema.allocations.c, schema.sessions.c
+    """What keeps this design from even holding that data."""
+    return _breaks(design, database, _versions(design, database))
+
+
+def _versions(design: Design, database: Database) -> list[_Version]:
+    sessions = schema.sessions.c
     with database.reading() as connection:
-        orders = connection.execute(select(allocations.order_group, allocations.opponents).distinct()).all()
         begun = connection.execute(select(sessions.protocol, sessions.session).distinct()).all()
         answered = connection.execute(
             select(sessions.protocol, schema.answers.c.item).join(schema.answers).distinct()
         ).all()
-        edited_since = select(schema.protocols).where(schema.protocols.c.protocol_text != design.protocol_text)
-        versions = connection.execute(edited_since).all()
+        amendments = set(connection.scalars(select(schema.amendments.c.protocol)))
+        in_use = schema.protocols.c.digest.in_(amendments | {digest for digest, _ in begun})
+        rows = connection.execute(select(schema.protocols).where(in_use).order_by(schema.protocols.c.digest)).all()
+    versions = []
+    for row in rows:
+        version = Design.from_row(row)
+        wording = Wording.of(version, as_in=design)
+        numbers = [number for digest, number in begun if digest == row.digest]
+        items = {wording.ids.get(item, item) for digest, item in answered if digest == row.digest}
+        versions.append(_Version(version.protocol, wording, numbers, items, row.digest in amendments))
+    return versions
 
-    protocol = design.protocol
-    breaks = list(_changed_orders(protocol, ((group, order) for group, order in orders)))
+
+def _breaks(design: Design, database: Database, versions: list[_Version]) -> list[str]:
+    protocol, allocations = design.protocol, schema.allocations.c
+    orders = database.rows(select(allocations.order_group, allocations.opponents).distinct())
+    breaks = list(_changed_orders(protocol, ((row.order_group, row.opponents) for row in orders)))
     for version in versions:
-        earlier = Design.from_row(version).protocol
-        numbers = [number for digest, number in begun if digest == version.digest]
-        if numbers and earlier.game.name != protocol.game.name:
+        earlier = version.protocol
+        if version.sessions and earlier.game.name != protocol.game.name:
             breaks.append(f"Sessions have been played in the game {earlier.game.name!r}. Put 'game: name' back.")
-        breaks += _moved_sessions(earlier, protocol, numbers)
-        breaks += _rescaled_items(earlier, protocol, [item for digest, item in answered if digest == version.digest])
+        breaks += _moved_sessions(earlier, protocol, version.sessions)
+        breaks += _rescaled_items(version.wording, Wording(protocol.questionnaires), version.answered)
     return list(dict.fromkeys(breaks))
 
 
@@ -61,16 +96,15 @@ def _moved_sessions(earlier: Protocol, protocol: Protocol, begun: list[int]) -> 
             yield f"{then.name} has been run as session {number}. Put it back there, with its games."
 
 
-def _codings(protocol: Protocol) -> dict[str, str]:
-    return {
-        item.id: f"a scale of {len(questionnaire.labels(item))} points" if item.type == "likert" else f"a {item.type}"
-        for questionnaire in protocol.questionnaires.values()
-        for item in questionnaire.items
-    }
+def _coding(asked: Asked) -> str:
+    return f"a scale of {len(asked.points)} points" if asked.points else f"a {asked.item.type}"
 
 
-def _rescaled_items(earlier: Protocol, protocol: Protocol, answered: list[str]) -> Iterator[str]:
-    then, now = _codings(earlier), _codings(protocol)
-    for item in sorted(answered):
-        if now.get(item, then[item]) != then[item]:
-            yield f"Item {item!r} was answered as {then[item]}, and is now {now[item]}. Undo that, or give it a new id."
+def _rescaled_items(earlier: Wording, present: Wording, answered: Collection[str]) -> Iterator[str]:
+    for item in sorted(present.items.keys() & answered):
+        then, now = earlier.items[item], present.items[item]
+        if _coding(then) != _coding(now):
+            yield f"Item {item!r} was answered as {_coding(then)}, and is now {_coding(now)}. {NEW_ID}"
+        elif sorted(then.points) != sorted(now.points):
+            ends = f"from {min(then.points)} to {max(then.points)}"
+            yield f"Item {item!r} was answered {ends}, and has other numbers now. {NEW_ID}"

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
+from typing import Any
 
 from experiment.opponents import OwnSettings
 from experiment.opponents.own.sources import is_same_program
+from experiment.protocol.questionnaires import Questionnaire
+from experiment.protocol.reading import kind_of
+from experiment.protocol.scales import in_words
 from experiment.settings import Settings
 from experiment.study.design import Design
 
@@ -38,14 +42,29 @@ def _settings(design: Design) -> dict[str, str]:
     protocol = design.protocol
     # As they play, so that writing out a default is no change.
     opponents = {name: protocol.opponent(name) for name in protocol.opponents_met}
-    played = {name: {"base": _base_of(one), **one.parameters} for name, one in opponents.items()}
+    played = {
+        name: {"base": _base_of(one), "edition": protocol.reading.edition_of(one), **one.parameters}
+        for name, one in opponents.items()
+    }
     settings = protocol.model_dump(exclude=_IMMATERIAL)  # type: ignore[arg-type]
     settings["analysis"]["group_on"] = protocol.grouped_on
+    for name, questionnaire in protocol.questionnaires.items():
+        _spell_out_scales(settings["questionnaires"][name], questionnaire)
     return dict(_flatten(settings | {"opponents": played}, ""))
 
 
+def _spell_out_scales(settings: dict[str, Any], questionnaire: Questionnaire) -> None:
+    """With their numbers, which the same labels have not always had."""
+    settings["scale"] = in_words(questionnaire.points_of(questionnaire.scale))
+    for entry, item in zip(settings["items"], questionnaire.items, strict=True):
+        entry["scale"] = in_words(questionnaire.points_of(item.scale))
+    for name, factor in questionnaire.factors.items():
+        if factor.ideal is not None and (low := min(questionnaire.points(questionnaire.items_of(factor)[0]))) != 1:
+            settings["factors"][name]["ideal"] = f"{factor.ideal}, on a scale that starts at {low}"
+
+
 def _base_of(opponent: Settings) -> str:
-    return opponent.reference if isinstance(opponent, OwnSettings) else type(opponent).__name__.removesuffix("Settings")
+    return opponent.reference if isinstance(opponent, OwnSettings) else kind_of(opponent)
 
 
 def changed_files(earlier: Design, later: Design) -> list[str]:
@@ -58,6 +77,16 @@ def changed_files(earlier: Design, later: Design) -> list[str]:
         if then[name].definition.file == now[name].definition.file:
             changed += sorted(old.keys() ^ new.keys())
     return list(dict.fromkeys(changed))
+
+
+def changed_data(earlier: Design, later: Design) -> dict[str, str]:
+    """The data files of own opponents, each with what has become of it."""
+    then, now = earlier.protocol.data_files, later.protocol.data_files
+    return {
+        file: "added" if file not in then else "removed" if file not in now else "its content has changed"
+        for file in sorted({*then, *now})
+        if then.get(file) != now.get(file)
+    }
 
 
 def _excerpts(old: str, new: str) -> Iterator[str]:
@@ -90,4 +119,5 @@ def differences(earlier: Design, later: Design) -> list[str]:
         found += dict.fromkeys(f"{_whole_part(path, shared)}: {verb}" for path in these if path not in those)
     if not earlier.has_character(later.game.character):
         found.append("game.character: its numbers have changed")
-    return [*found, *(f"{file}: its code has changed" for file in changed_files(earlier, later))]
+    found += [f"{file}: its code has changed" for file in changed_files(earlier, later)]
+    return [*found, *(f"{file}: {change}" for file, change in changed_data(earlier, later).items())]

@@ -14,15 +14,20 @@ from experiment.study.folder import Study
 from experiment.study.roll import Enrolled, read_roll
 
 
-def id_digest(study: Study, typed: str) -> str:
+def id_digest(study_key: str, typed: str) -> str:
     """What is kept of an erased ID: enough to know it again, so that it is never given to anyone else."""
     spelt = ids.as_issued(typed) or ids.plain(typed)
-    return hashlib.sha256(ascii([study.database.identity.study, spelt.lower()]).encode("ascii")).hexdigest()
+    return hashlib.sha256(ascii([study_key, spelt.lower()]).encode("ascii")).hexdigest()
 
 
-def erased_enrolments(connection: Connection, study: Study, typed: str) -> list[str]:
-    table = schema.erasures.c
-    return list(connection.scalars(select(table.enrolment).where(table.id_digest == id_digest(study, typed))))
+def study_keys(connection: Connection) -> set[str]:
+    """Its own, and those of the folders that have joined it."""
+    return {key for table in (schema.study, schema.joined_studies) for key in connection.scalars(select(table.c.id))}
+
+
+def erased_enrolments(connection: Connection, typed: str) -> list[str]:
+    table, digests = schema.erasures.c, [id_digest(key, typed) for key in study_keys(connection)]
+    return list(connection.scalars(select(table.enrolment).where(table.id_digest.in_(digests))))
 
 
 def look_up(connection: Connection, typed: str) -> Enrolled | None:
@@ -34,8 +39,10 @@ def find_participant(study: Study, typed: str) -> Enrolled:
     with study.database.reading() as connection:
         if person := look_up(connection, typed):
             return person
-        if erased_enrolments(connection, study, typed):
-            raise InputError(f"{ids.plain(typed)} has withdrawn, and their data has been erased.")
+        if erased := erased_enrolments(connection, typed):
+            markers = select(schema.erasures.c.wiped).where(schema.erasures.c.enrolment.in_(erased))
+            state = "their data has been erased" if all(connection.scalars(markers)) else "their erasure is unfinished"
+            raise InputError(f"{ids.plain(typed)} has withdrawn, and {state}.")
     # No "did you mean": the nearest ID belongs to someone else.
     if ids.is_mistyped(typed):
         raise InputError(f"{typed!r} has a typo: its check character does not fit. 'sparlab status' lists the IDs.")
@@ -45,13 +52,13 @@ def find_participant(study: Study, typed: str) -> Enrolled:
     )
 
 
-def require_unused(connection: Connection, study: Study, participant: str) -> None:
+def require_unused(connection: Connection, participant: str) -> None:
     if known := look_up(connection, participant):
         raise InputError(
             f"{known.participant} is already enrolled, and an ID is never given twice. "
             f"To go on with them, use 'sparlab run' without --new; for someone else, choose another ID."
         )
-    if erased_enrolments(connection, study, participant):
+    if erased_enrolments(connection, participant):
         raise InputError(f"{participant} was the ID of someone whose data has been erased. Choose another.")
 
 
@@ -64,7 +71,7 @@ def unused_id(study: Study, wanted: str | None) -> str:
             f"a letter or digit; or leave the ID out, and sparlab issues one."
         )
     with study.database.reading() as connection:
-        require_unused(connection, study, participant)
+        require_unused(connection, participant)
     if wanted is not None and (ids.as_issued(wanted) or ids.is_mistyped(wanted)):
         raise InputError(
             f"{participant} has the form of an ID that sparlab issues. If it comes from another station, "
@@ -76,6 +83,6 @@ def unused_id(study: Study, wanted: str | None) -> str:
 def enrol(study: Study, people: Iterable[Enrolled]) -> None:
     with study.database.writing() as connection:
         for person in people:
-            require_unused(connection, study, person.participant)
+            require_unused(connection, person.participant)
             row = {"participant": person.participant, "enrolment": person.enrolment}
             connection.execute(schema.participants.insert(), row | study.signature())

@@ -1,33 +1,79 @@
-"""Erasing a participant, from the database's bytes and from all that sparlab has made of them."""
+"""Erasing a participant, from the database's bytes and from all that sparlab has made of them.
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+A marker is stored first, and stays unfinished until every step has worked. Each step can be repeated.
+"""
+
+import json
+import shutil
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, select
 
 from experiment.errors import InputError
-from experiment.store import Database, schema
-from experiment.store.backups import drop_backups_of
+from experiment.store import Database, StoreError, schema
+from experiment.store.backups import back_up, backups_of
+from experiment.study.copies import copies_holding
 from experiment.study.enrolment import id_digest
-from experiment.study.folder import Study
-from experiment.study.locks import claim
+from experiment.study.folder import REPORT_FOLDER, Study
+from experiment.study.locks import claim, hold
 from experiment.study.roll import Enrolled
 
+# By enrolment: the digest of an erased ID, or None for someone who declined consent.
+Markers = Mapping[str, str | None]
+WIPING_PATIENCE_SECONDS = 60
 
-@dataclass(frozen=True)
+
+@dataclass
 class Wiping:
-    erased: int
-    exports: list[str]  # that still hold their data
+    erased: int = 0  # people whose erasure it finished
+    obstacles: list[str] = field(default_factory=list)  # if there are any, it is unfinished
+    copies: list[str] = field(default_factory=list)  # that still hold their data, and are the researcher's to delete
+
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        """One that fails does not keep the others from being done."""
+        try:
+            yield
+        except InputError as error:
+            self.obstacles.append(str(error))
+        except OSError as error:
+            self.obstacles.append(
+                f"Cannot use {error.filename or 'a file'}: {error.strerror or error}. "
+                f"Close any program that has it open, and see that its disk has room and may be written to."
+            )
 
 
-def erase_rows(connection: Connection, id_digests: Mapping[str, str | None]) -> None:
-    """Delete these enrolments, and leave a marker that keeps a sync from bringing them back."""
-    known = set(connection.scalars(select(schema.erasures.c.enrolment)))
-    for enrolment in id_digests.keys() - known:
-        row = {"enrolment": enrolment, "id_digest": id_digests[enrolment], "wiped": False}
-        connection.execute(schema.erasures.insert(), row)
-        for table in (schema.participants, schema.rivals, schema.events):
-            connection.execute(table.delete().filter_by(enrolment=enrolment))
+def add_markers(connection: Connection, markers: Markers) -> None:
+    """They keep a sync from bringing the data back. A refusal that meets a consent deletes nothing."""
+    table, known = schema.erasures, {row.enrolment: row for row in connection.execute(select(schema.erasures))}
+    for enrolment, digest in markers.items():
+        if enrolment not in known:
+            stands = digest is None and _has_consented(connection, enrolment)
+            connection.execute(table.insert(), {"enrolment": enrolment, "id_digest": digest, "wiped": stands})
+            if digest is None and not stands:
+                _delete_rows(connection, [enrolment])
+        elif digest and not known[enrolment].id_digest:
+            connection.execute(table.update().filter_by(enrolment=enrolment), {"id_digest": digest, "wiped": False})
+
+
+def _has_consented(connection: Connection, enrolment: str) -> bool:
+    own = select(schema.consents).join(schema.sessions).join(schema.participants).filter_by(enrolment=enrolment)
+    rivals = connection.scalars(select(schema.rivals.c.rows_json).filter_by(enrolment=enrolment)).all()
+    in_rivals = any("consents" in tables for rows in rivals for tables in json.loads(rows).values())
+    return in_rivals or connection.execute(own).first() is not None
+
+
+def _delete_rows(connection: Connection, enrolments: Collection[str]) -> None:
+    for table in (schema.participants, schema.rivals, schema.events):
+        connection.execute(table.delete().where(table.c.enrolment.in_(enrolments)))
+
+
+def leave_only_a_count(connection: Connection, enrolment: str) -> None:
+    """For someone who has just declined here. They may have agreed to an earlier form."""
+    connection.execute(schema.participants.delete().filter_by(enrolment=enrolment))
+    add_markers(connection, {enrolment: None})
 
 
 def require_erasable(person: Enrolled) -> None:
@@ -40,24 +86,34 @@ def require_erasable(person: Enrolled) -> None:
 def erase(study: Study, person: Enrolled) -> None:
     """`wipe_station` must follow."""
     require_erasable(person)
-    enrolments = [person.enrolment, *person.rival_enrolments]
+    digest = id_digest(study.database.identity.study, person.participant)
     with claim(study, person), study.database.writing() as connection:
-        erase_rows(connection, dict.fromkeys(enrolments, id_digest(study, person.participant)))
+        add_markers(connection, dict.fromkeys([person.enrolment, *person.rival_enrolments], digest))
 
 
 def decline(study: Study, person: Enrolled) -> None:
-    """Leave only a count. `wipe_station` must follow."""
+    """`wipe_station` must follow."""
     with claim(study, person), study.database.writing() as connection:
-        erase_rows(connection, {person.enrolment: None})
+        leave_only_a_count(connection, person.enrolment)
 
 
-def _unwiped(database: Database) -> dict[str, str | None]:
+def unfinished_erasures(database: Database) -> Markers:
     return {row.enrolment: row.id_digest for row in database.rows(select(schema.erasures).filter_by(wiped=False))}
 
 
-def _count_people(id_digests: Mapping[str, str | None]) -> int:
+def _erased(markers: Markers) -> list[str]:
+    return [enrolment for enrolment, digest in markers.items() if digest]
+
+
+def _count_people(markers: Markers) -> int:
     """Not those who declined consent, and once for an ID that was enrolled twice."""
-    return len(set(filter(None, id_digests.values())))
+    return len(set(filter(None, markers.values())))
+
+
+def _wipe_database(database: Database, markers: Markers) -> None:
+    with database.writing() as connection:
+        _delete_rows(connection, _erased(markers))
+    database.compact()
 
 
 def _mark_wiped(database: Database, enrolments: Collection[str]) -> None:
@@ -67,28 +123,49 @@ def _mark_wiped(database: Database, enrolments: Collection[str]) -> None:
 
 def wipe_hub(hub: Database) -> int:
     """Return how many erasures that finished."""
-    if unwiped := _unwiped(hub):
-        hub.compact()
-        _mark_wiped(hub, unwiped)
-    return _count_people(unwiped)
+    if markers := unfinished_erasures(hub):
+        _wipe_database(hub, markers)
+        _mark_wiped(hub, markers)
+    return _count_people(markers)
 
 
 def wipe_station(study: Study) -> Wiping:
-    """Finish the erasures made so far. If this is cut off, the next call does it all again."""
-    database = study.database
-    if not (unwiped := _unwiped(database)):
-        return Wiping(0, [])
-    if people := _count_people(unwiped):
-        from experiment.study.reporting import replace_report  # slow to import
-
-        replace_report(study)
-    database.compact()
-    drop_backups_of(database, unwiped)
-    _mark_wiped(database, unwiped)
-    return Wiping(people, exports_holding(study, [key for key, digest in unwiped.items() if digest]))
+    """Finish the erasures made so far, as far as that can be done now."""
+    wiping = Wiping()
+    if unfinished_erasures(study.database):
+        with wiping.step(), hold(study, "erasure", "Another command is at it.", WIPING_PATIENCE_SECONDS):
+            _wipe_station(study, unfinished_erasures(study.database), wiping)
+    return wiping
 
 
-def exports_holding(study: Study, enrolments: Collection[str]) -> list[str]:
-    rows = study.database.rows(select(schema.exports).order_by(schema.exports.c.recorded_at))
-    holding = (row for row in rows if not set(row.enrolments.split()).isdisjoint(enrolments))
-    return list(dict.fromkeys(f"{row.folder} on {row.station}" for row in holding))
+def _wipe_station(study: Study, markers: Markers, wiping: Wiping) -> None:
+    """Files go first, which makes room on a full disk."""
+    database, erased = study.database, _erased(markers)
+    if (backups := backups_of(database, markers)) and not database.is_sound():
+        raise StoreError(f"{database.path} is damaged, so its backups are kept. Put one in its place, and erase again.")
+    for path in backups:
+        with wiping.step():
+            path.unlink()
+    for folder in (one for enrolment in erased for one in study.opponents_folder.glob(f"*-{enrolment}")):
+        with wiping.step():
+            shutil.rmtree(folder)
+    had_report = False
+    if erased and (study.folder / REPORT_FOLDER).exists():
+        from analysis.report.files import remove_report  # slow to import
+
+        with wiping.step():
+            had_report = remove_report(study.folder / REPORT_FOLDER)
+    with wiping.step():
+        _wipe_database(database, markers)
+        if not wiping.obstacles:
+            _mark_wiped(database, markers)
+            wiping.erased, wiping.copies = _count_people(markers), copies_holding(study, erased)
+        # The erasure does not depend on these: the next session and the next report make them too.
+        if backups:
+            with suppress(InputError, OSError):
+                back_up(database)
+        if had_report:
+            from experiment.study.reporting import report_study
+
+            with suppress(InputError, OSError):
+                report_study(study)

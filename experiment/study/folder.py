@@ -12,6 +12,7 @@ from experiment.protocol.loading import Check
 from experiment.store import Database, Identity, now
 from experiment.study.continuity import require_continuity
 from experiment.study.design import PROTOCOL_FILE, Design
+from experiment.study.mirrors import require_unmirrored
 
 DATABASE_FILE = Path("data", "study.sqlite")
 REPORT_FOLDER = "report"
@@ -22,6 +23,8 @@ class Study:
     folder: Path
     design: Design
     database: Database
+    # If the folder's files are not the design that was agreed: why. `design` is then the agreed one.
+    edits: str | None = None
 
     @property
     def protocol(self) -> Protocol:
@@ -34,6 +37,15 @@ class Study:
     @property
     def station(self) -> str:
         return f"{platform.node()} ({'/'.join(self.folder.resolve().parts[1:][-2:])})"
+
+    @property
+    def opponents_folder(self) -> Path:
+        """For the files that own opponents write, with a folder for each participant."""
+        return self.database.path.with_name("opponents")
+
+    def require_no_edits(self) -> None:
+        if self.edits:
+            raise InputError(self.edits)
 
     def signature(self) -> dict[str, str]:
         return {"recorded_at": now(), "station": self.station}
@@ -56,7 +68,8 @@ def open_study(folder: Path, more_checks: Iterable[Check] = ()) -> Study:
             f"again with no data, move the '{DATABASE_FILE.parent}' and '{REPORT_FOLDER}' folders away."
         )
     else:
-        database = new_database(folder, Identity())
+        require_unmirrored(folder)
+        database = new_database(folder, Identity(from_protocol_alone=True))
     require_continuity(design, database)
     return Study(folder, design, database)
 
@@ -71,6 +84,7 @@ def require_room(folder: Path, names: Iterable[str | Path]) -> None:
 
 def create_study(folder: Path, protocol_text: str) -> None:
     require_room(folder, (PROTOCOL_FILE, DATABASE_FILE, REPORT_FOLDER))
+    require_unmirrored(folder)
     new_database(folder, Identity())
     write_whole(folder / PROTOCOL_FILE, protocol_text)
 

@@ -1,8 +1,11 @@
 """From a protocol to the plan that the analysis follows."""
 
+from dataclasses import replace
+
 from analysis.formatting import listing
 from analysis.inputs import Factor, Item, Measure, Plan
 from experiment.protocol import questionnaires
+from experiment.protocol.scales import Points
 from experiment.study.design import Design
 
 
@@ -23,21 +26,29 @@ def analysis_plan(design: Design) -> Plan:
         checked_measures=[_measure(design, name) for name in [skill, *protocol.allocation.check] if has_skill],
         items=list(items.values()),
         factors=[
-            Factor(_measure(design, name), [items[item] for item in factor.items])
+            Factor(_measure(design, name), _keyed(items, one.items_of(factor), factor.items))
             for one in asked
             for name, factor in one.factors.items()
         ],
     )
 
 
-def _scale_in_words(labels: list[str]) -> str:
-    low, high = (f"{point} ({labels[point - 1]})" if labels[point - 1] else point for point in (1, len(labels)))
+def _keyed(items: dict[str, Item], of_factor: list[questionnaires.Item], order: list[str]) -> list[Item]:
+    reverse = {item.id: item.reverse for item in of_factor}
+    return [replace(items[name], reverse=reverse[name]) for name in order]
+
+
+def _scale_in_words(points: Points) -> str:
+    low, high = (
+        f"{end}".replace("-", "−") + f" ({points[end]})" * bool(points[end]) for end in (min(points), max(points))
+    )
     return f"from {low} to {high}"
 
 
 def _item(questionnaire: questionnaires.Questionnaire, item: questionnaires.Item, band_edges: list[float]) -> Item:
-    options = questionnaire.labels(item) if item.type == "likert" else item.options
-    return Item(item.id, item.text, item.type, options, item.reverse, sorted(set(band_edges)))
+    points = questionnaire.points(item) if item.type == "likert" else {}
+    options = list(points.values()) or item.options
+    return Item(item.id, item.text, item.type, options, item.reverse, sorted(set(band_edges)), list(points))
 
 
 def _measure(design: Design, name: str) -> Measure:
@@ -58,9 +69,9 @@ def _measure(design: Design, name: str) -> Measure:
     factor = questionnaire.factors[name]
     items = questionnaire.items_of(factor)
     wording = listing(f"“{item.text}”{' (reversed)' if item.reverse else ''}" for item in items)
-    scales = [questionnaire.labels(item) for item in items]
+    scales = [questionnaire.points(item) for item in items]
     answered = " or ".join(dict.fromkeys(map(_scale_in_words, scales)))
     description = (
         f"The mean of {wording}, answered {answered}." if items[1:] else f"The answer to {wording}, {answered}."
     )
-    return Measure(name, factor.label, description, limits=(1, len(scales[0])), ideal=factor.ideal)
+    return Measure(name, factor.label, description, limits=(min(scales[0]), max(scales[0])), ideal=factor.ideal)

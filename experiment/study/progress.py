@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Row, Table, select
@@ -15,7 +16,7 @@ from experiment.store import schema
 from experiment.store.details import results_of
 from experiment.store.frames import read_frames
 from experiment.study.design import Design, stored_design
-from experiment.study.differences import changed_files
+from experiment.study.differences import changed_data, changed_files
 from experiment.study.folder import Study
 from experiment.study.roll import Enrolled, read_roll
 
@@ -60,6 +61,7 @@ class Appointment:
     early_reason: str | None = None
     signed_on_paper: bool = False
     changed_code: Sequence[str] = ()  # the files of own opponents that have been edited since the session began
+    opponents_folder: Path | None = None  # for the files that own opponents write about this participant
 
     @property
     def session(self) -> Session:
@@ -160,17 +162,18 @@ def next_appointment(
         ],
         early_reason=early_reason if due else None,
         changed_code=changed_code,
+        opponents_folder=study.opponents_folder / f"{participant}-{person.enrolment}",
     )
 
 
 def _design_to_resume(study: Study, standing: Standing) -> tuple[Design, list[str]]:
     """Steps are stored by number, so an edited protocol must not shift them under a session.
 
-    Code is the folder's, or an opponent that has failed could never be mended.
+    Code and its data are the folder's, or an opponent that has failed could never be mended.
     """
     begun = stored_design(study.database, standing.sessions[-1].protocol)
     design = begun.with_code_from(study.folder)
-    return design, changed_files(begun, design)
+    return design, [*changed_files(begun, design), *changed_data(begun, design)]
 
 
 def _check_may_go_on(person: Enrolled) -> None:

@@ -21,6 +21,7 @@ class Event(StrEnum):
     REINSTATED = auto()  # its text lists the events that it lifts, so a stop not yet synced stands
     SETTLED = auto()  # its text lists the digests of the versions set aside
     RENAMED = auto()  # its text is the new ID
+    CONSENT_STANDS = auto()  # over a refusal that another station recorded
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Enrolled:
     rival_enrolments: frozenset[str] = frozenset()  # made under the same ID on other stations
     in_conflict: bool = False
     events: tuple[Row[Any], ...] = ()  # oldest first
+    declined_elsewhere: bool = False  # a conflict: they consented on one station, and declined on another
 
     @property
     def stops(self) -> list[Row[Any]]:
@@ -65,15 +67,19 @@ def read_roll(connection: Connection, participant: str | None = None) -> list[En
     for event in connection.execute(select(schema.events).order_by(events.recorded_at, events.event)):
         events_of[event.enrolment].append(event)
 
+    markers = {row.enrolment: row.id_digest for row in connection.execute(select(schema.erasures))}
     roll = []
     query = select(schema.participants).where(wanted(people.participant))
     for row in connection.execute(query.order_by(people.recorded_at, people.participant)):
+        if markers.get(row.enrolment):
+            continue  # an erasure that has not got as far as their rows
         versions = rivals_of[row.participant.lower()]
         others = frozenset(one.enrolment for one in versions) - {row.enrolment}
         history = [event for enrolment in sorted({row.enrolment, *others}) for event in events_of[enrolment]]
         history.sort(key=lambda event: event.recorded_at)
-        in_conflict = not all(one.set_aside for one in versions)
-        roll.append(Enrolled(row.participant, row.enrolment, others, in_conflict, tuple(history)))
+        declined = row.enrolment in markers and not any(event.kind == Event.CONSENT_STANDS for event in history)
+        in_conflict = declined or not all(one.set_aside for one in versions)
+        roll.append(Enrolled(row.participant, row.enrolment, others, in_conflict, tuple(history), declined))
     return roll
 
 

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 from sqlalchemy import Row, Table, select
@@ -17,9 +17,9 @@ from experiment.study.design import Design
 from experiment.study.differences import differences
 from experiment.study.folder import Study
 from experiment.study.roll import Enrolled, read_roll
+from experiment.study.scoring import GAME, Wording, factor_scores
 
 SESSION = ["participant", "session"]
-GAME = ["participant", "session", "game"]
 STEP = ["participant", "session", "step"]
 
 
@@ -32,16 +32,24 @@ class Stored:
     sittings: pd.DataFrame
     steps: pd.DataFrame
     rounds: pd.DataFrame  # of games, with their details as columns: practice is left out
-    answers: pd.DataFrame
+    answers: pd.DataFrame  # with their session's `protocol`
     consents: pd.DataFrame
     amendments: pd.DataFrame
     erasures: pd.DataFrame
     roll: list[Enrolled]
     designs: dict[str, Design]  # by digest, those that sessions ran under
+    wordings: dict[str, Wording]  # of the same
 
     @property
     def included(self) -> list[str]:
         return sorted(person.participant for person in self.roll if person.is_included)
+
+    def of(self, people: list[Enrolled]) -> Self:
+        """With nobody else's rows."""
+        wanted = [person.participant for person in people]
+        tables = {name: getattr(self, name) for name in Stored.__annotations__ if name in schema.metadata.tables}
+        kept = {name: one[one["participant"].isin(wanted)] for name, one in tables.items() if "participant" in one}
+        return replace(self, **kept, roll=people)
 
     def of_included(self, table: pd.DataFrame) -> pd.DataFrame:
         return table[table["participant"].isin(self.included)]
@@ -72,7 +80,7 @@ class Stored:
 
 def _as_frame(table: Table, rows: Sequence[Row[Any]]) -> pd.DataFrame:
     # Types are stated, so that an empty table behaves like a full one.
-    kinds = {int: "Int64", float: "float64", bool: "bool", str: "str"}
+    kinds = {int: "Int64", float: "float64", bool: "boolean", str: "str"}
     frame = pd.DataFrame(list(rows), columns=table.columns.keys())
     return frame.astype({column.name: kinds[column.type.python_type] for column in table.columns})
 
@@ -91,22 +99,20 @@ def read_stored(study: Study) -> Stored:
     names = [name for name in study.design.game.account.results if name not in rounds]
     details = pd.DataFrame(list(map(spread, rounds.pop("details"))), rounds.index, names)
     frames["rounds"] = rounds.join(details.astype(float) if details.empty else details)
-    return Stored(**frames, roll=roll, designs={row.digest: Design.from_row(row) for row in protocols})
+    frames["steps"] = frames["steps"].astype({"is_condition": bool})
+    designs = {row.digest: Design.from_row(row) for row in protocols}
+    wordings = {digest: Wording.of(design, as_in=study.design) for digest, design in designs.items()}
+    answers = frames["answers"].merge(frames["sessions"][[*SESSION, "protocol"]], on=SESSION)
+    translated = [wordings[str(digest)].translate(rows) for digest, rows in answers.groupby("protocol")]
+    frames["answers"] = pd.concat(translated).sort_index() if translated else answers
+    return Stored(**frames, roll=roll, designs=designs, wordings=wordings)
 
 
 def _game_scores(protocol: Protocol, stored: Stored) -> pd.DataFrame:
     """A row for each finished game and each measure: the game's own and the factors."""
-    scores = {name: stored.counted_rounds.groupby(GAME)[name].mean() for name in protocol.game.measures}
-    answers = stored.answers.dropna(subset="game")
-    for questionnaire in protocol.questionnaires.values():
-        flipped = [item.id for item in questionnaire.items if item.reverse]
-        for name, factor in questionnaire.factors.items():
-            top = len(questionnaire.labels(questionnaire.items_of(factor)[0]))
-            given = answers[answers["item"].isin(factor.items)].astype({"value": float})
-            points = given["value"].mask(given["item"].isin(flipped), top + 1 - given["value"])
-            by_game = given.assign(points=points).groupby(GAME)["points"]
-            scores[name] = by_game.mean().where(by_game.count() == len(factor.items))
-    tidy = pd.concat(values.rename("value").reset_index().assign(measure=name) for name, values in scores.items())
+    scores = [(name, stored.counted_rounds.groupby(GAME)[name].mean()) for name in protocol.game.measures]
+    scores += factor_scores(Wording(protocol.questionnaires), stored.wordings, stored.answers)
+    tidy = pd.concat(values.rename("value").reset_index().assign(measure=name) for name, values in scores)
     return stored.steps[stored.steps["kind"] == "game"].merge(tidy.dropna(subset="value"), on=GAME)
 
 
@@ -158,4 +164,14 @@ def _answers(protocol: Protocol, stored: Stored) -> pd.DataFrame:
     answers = answers.assign(occasion=against.where(about_play, when), about_play=about_play)
     place = answers["occasion"].map({name: place for place, name in enumerate(protocol.conditions)})
     answers = answers.assign(place=place).sort_values(["place", "session", "step", "participant"])
-    return answers[["participant", "item", "occasion", "about_play", "value"]]
+    present = Wording(protocol.questionnaires).items
+    rekeyed = {
+        (digest, name)
+        for digest, wording in stored.wordings.items()
+        for name in wording.items.keys() & present.keys()
+        if wording.items[name].item.reverse != present[name].item.reverse
+    }
+    answers["as_planned"] = (
+        ~pd.MultiIndex.from_frame(answers[["protocol", "item"]]).isin(list(rekeyed)) if rekeyed else True
+    )
+    return answers[["participant", "item", "occasion", "about_play", "value", "as_planned"]]

@@ -15,6 +15,7 @@ EVENT_WORDING = {
     Event.EXCLUDED: "Excluded: {}",
     Event.REINSTATED: "Reinstated",
     Event.SETTLED: "A conflict was settled",
+    Event.CONSENT_STANDS: "Their consent stands, over a refusal on another station",
     Event.RENAMED: "Given the ID {}",
 }
 

@@ -13,6 +13,7 @@ from experiment.fight import Player, Round
 from experiment.keys import FRAMES_PER_SECOND
 from experiment.opponents.own import launcher
 from experiment.opponents.own.definitions import Kind
+from experiment.opponents.own.private_copy import PrivateCopy
 from experiment.opponents.own.settings import OwnSettings
 from experiment.processes import Child, Ended
 
@@ -24,26 +25,40 @@ STALL_SECONDS = 2
 SLOWEST_PACE_SECONDS = 2 / FRAMES_PER_SECOND
 
 
-def start_process(python: str, settings: OwnSettings) -> Child:
-    if settings.folder is None:
-        raise ValueError("Code from a database is never run.")
-    home = (settings.folder / settings.definition.file).parent
-    # A cluster's worker may lack the folder. The seed keeps the order of sets the same in every run.
-    child = Child([python, Path(launcher.__file__)], home if home.is_dir() else None, {"PYTHONHASHSEED": "0"})
-    is_pyftg = settings.definition.kind is Kind.PYFTG
-    child.send((os.getpid(), is_pyftg, *program_of(settings)))
-    return child
+class OpponentProcess(Child):
+    def __init__(self, python: str, settings: OwnSettings) -> None:
+        if settings.folder is None:
+            raise ValueError("Code from a database is never run.")
+        self.program = program_of(settings)
+        self.copy = PrivateCopy(settings.folder, settings) if settings.is_recorded else None
+        self.reset_files()
+        folder = self.copy.folder if self.copy else settings.folder
+        home = (folder / settings.definition.file).parent
+        # A cluster's worker may lack the folder. The seed keeps the order of sets the same in every run.
+        super().__init__([python, Path(launcher.__file__)], home if home.is_dir() else None, {"PYTHONHASHSEED": "0"})
+        is_pyftg = settings.definition.kind is Kind.PYFTG
+        barred = (str(settings.folder), self.copy.unrecorded) if self.copy else None
+        self.send((os.getpid(), is_pyftg, str(folder), settings.sources, settings.definition.file, barred))
+
+    def reset_files(self) -> None:
+        if self.copy:
+            self.copy.reset()
+
+    def close(self) -> None:
+        super().close()
+        if self.copy:
+            self.copy.remove()
 
 
 def program_of(settings: OwnSettings) -> tuple[object, ...]:
-    """The arguments of `launcher.Program`."""
-    return str(settings.folder), settings.sources, settings.definition.file, settings.is_recorded
+    """Opponents that have the same can take turns in one process."""
+    return settings.folder, settings.sources, settings.data_files, settings.definition.file, settings.is_recorded
 
 
 class Guest(Player, ABC):
     """A failure is raised by `keys`, and only once a frame has been played: so there is a round to mark with it."""
 
-    def __init__(self, side: int, settings: OwnSettings, child: Child) -> None:
+    def __init__(self, side: int, settings: OwnSettings, child: OpponentProcess) -> None:
         super().__init__(side)
         self._settings, self._child = settings, child
         self._failure: OpponentFailure | None = None
@@ -58,6 +73,7 @@ class Guest(Player, ABC):
         except OpponentFailure as failure:
             print(f"After its game, whose rounds stand, {failure}", file=sys.stderr, flush=True)
         finally:
+            self._keep_written_files()
             self._let_go(ended_well=ended_well)
 
     def start_round(self, live: Round, seed: int) -> None:
@@ -96,6 +112,13 @@ class Guest(Player, ABC):
     @abstractmethod
     def _let_go(self, *, ended_well: bool) -> None:
         """Of its process."""
+
+    def _keep_written_files(self) -> None:
+        try:
+            if self._child.copy and self._settings.keeps_files_in:
+                self._child.copy.keep_written(self._settings.keeps_files_in)
+        except OSError as error:  # it must not end the session
+            print(f"What {self._settings.reference} wrote could not be kept: {error}", file=sys.stderr, flush=True)
 
     def _keep_pace(self, seconds: float) -> None:
         self._seconds_behind = max(0.0, self._seconds_behind + seconds - SLOWEST_PACE_SECONDS)

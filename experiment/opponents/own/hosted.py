@@ -11,11 +11,10 @@ from experiment.opponents.own.guest import (
     PREPARING_SECONDS,
     STALL_SECONDS,
     Guest,
+    OpponentProcess,
     program_of,
-    start_process,
 )
 from experiment.opponents.own.settings import OwnSettings
-from experiment.processes import Child
 
 MAX_IDLE_HOSTS = 12
 
@@ -25,25 +24,31 @@ class _IdleHosts:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._hosts: list[tuple[object, Child]] = []
+        self._hosts: list[OpponentProcess] = []
         atexit.register(self._keep_newest, 0)
 
-    def take(self, settings: OwnSettings) -> Child:
+    def take(self, settings: OwnSettings) -> OpponentProcess:
         with self._lock:
-            for index, (program, host) in enumerate(self._hosts):
-                if program == program_of(settings) and host.exit_code is None:
-                    return self._hosts.pop(index)[1]
-        return start_process(sys.executable, settings)
+            fitting = (one for one in self._hosts if one.program == program_of(settings) and one.exit_code is None)
+            if host := next(fitting, None):
+                self._hosts.remove(host)
+        if host:
+            try:
+                host.reset_files()
+                return host
+            except OSError:  # on Windows, a file that the last game has left open
+                host.close()
+        return OpponentProcess(sys.executable, settings)
 
-    def put_back(self, settings: OwnSettings, host: Child) -> None:
+    def put_back(self, host: OpponentProcess) -> None:
         with self._lock:
-            self._hosts.append((program_of(settings), host))
+            self._hosts.append(host)
         self._keep_newest(MAX_IDLE_HOSTS)
 
     def _keep_newest(self, count: int) -> None:
         with self._lock:
             while len(self._hosts) > count:
-                self._hosts.pop(0)[1].close()
+                self._hosts.pop(0).close()
 
 
 _IDLE_HOSTS = _IdleHosts()
@@ -77,7 +82,7 @@ class HostedPlayer(Guest):
 
     def _let_go(self, *, ended_well: bool) -> None:
         if ended_well:
-            _IDLE_HOSTS.put_back(self._settings, self._child)
+            _IDLE_HOSTS.put_back(self._child)
         else:
             self._child.close()
 

@@ -25,6 +25,50 @@ class Mistake(Exception):
     """The opponent has broken a rule. The message follows its name."""
 
 
+class Unrecorded(BaseException):
+    """The same, for the use of a file. An opponent that goes on without a file that it cannot open must not hide it."""
+
+
+class FileWatch:
+    """It is no sandbox: it notices an opponent that would play with files that the study does not record."""
+
+    def __init__(self, private: Path, original: str, unrecorded: Sequence[str]) -> None:
+        self._private, self._original = private, Path(original).resolve()
+        self._unrecorded = {private / file for file in unrecorded}
+        self._overwritten: set[Path] = set()
+        # These may lie within the study folder.
+        installed = [sys.prefix, sys.base_prefix, str(Path(__file__).parents[2]), *sys.path, str(private)]
+        self._libraries = [path for path in (Path(one).resolve() for one in installed) if path != self._original]
+        sys.addaudithook(self._audit)
+
+    def start_game(self) -> None:
+        self._overwritten.clear()
+
+    def require_recorded(self, path: Path, *, is_read: bool = True) -> None:
+        if path in self._unrecorded and not is_read:
+            self._overwritten.add(path)
+        elif path in self._unrecorded and path not in self._overwritten:
+            file = path.relative_to(self._private).as_posix()
+            raise Unrecorded(
+                f"reads {file}, whose name does not show in its text, so that file would not be recorded. "
+                f"In the protocol, add it or its folder to this opponent's line 'data_files: [{file}]'."
+            )
+        elif self._original in path.parents and path.suffix not in (".py", ".pyc") and not self._is_library(path):
+            raise Unrecorded(
+                f"opens {path} by its full path, and so not the copy that each game gets. "
+                f"Give the path from the opponent's own folder."
+            )
+
+    def _is_library(self, path: Path) -> bool:
+        below = (one for one in self._libraries if one in path.parents)
+        return any(one not in self._original.parents for one in below)
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event in ("open", "sqlite3.connect") and isinstance(arguments[0], (str, bytes, os.PathLike)):
+            only_writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_TRUNC)
+            self.require_recorded(Path(os.fsdecode(arguments[0])).resolve(), is_read=not only_writes)
+
+
 class Channel:
     """The standard input and output, kept from the opponent: what it prints goes to the standard error."""
 
@@ -48,8 +92,10 @@ class Channel:
 class Program:
     """An opponent's files. They are imported from the text that is recorded, whatever the disk holds by now."""
 
-    def __init__(self, folder: str, sources: Mapping[str, str], file: str, is_recorded: bool) -> None:
-        self._folder, self._is_recorded = Path(folder).resolve(), is_recorded
+    def __init__(self, folder: str, sources: Mapping[str, str], file: str, barred: Any) -> None:
+        """`barred` is None, or for a private copy the folder that it is of and the files that are not recorded."""
+        self._folder = Path(folder).resolve()
+        self._watch = FileWatch(self._folder, *barred) if barred else None
         self._texts = {str(self._folder / name): text for name, text in sources.items()}
         self._main = self._folder / file
         self._root = self._main.parent
@@ -61,6 +107,9 @@ class Program:
 
     def load(self) -> list[ModuleType]:
         """Run the files afresh. The opponent's own comes first."""
+        if self._watch:
+            self._watch.start_game()
+            os.chdir(self._root)
         for name in self._imported:
             sys.modules.pop(name, None)
         name = self._main.stem if self._main.stem not in {*sys.modules, *sys.stdlib_module_names} else "own_opponent"
@@ -90,7 +139,7 @@ class Program:
 
     def explain(self, error: BaseException) -> str:
         """With the lines of the opponent's own files that led to it."""
-        if isinstance(error, Mistake):
+        if isinstance(error, (Mistake, Unrecorded)):
             return f"{error}"[:MAX_MESSAGE_CHARACTERS]
         entries = traceback.extract_tb(error.__traceback__)
         # What a library makes of the opponent's answer passes through none of them.
@@ -110,8 +159,10 @@ class Program:
             return None
         if str(path := Path(found.origin).resolve()) in self._texts:
             return self._spec(name, path)
-        is_own = path.suffix == ".py" and self._folder in path.parents and "site-packages" not in path.parts
-        if is_own and self._is_recorded:
+        if self._watch and self._folder in path.parents:
+            if path.suffix != ".py":
+                self._watch.require_recorded(path)
+                return None
             file = path.relative_to(self._folder).as_posix()
             raise Mistake(
                 f"imports {file} in a way that does not show in its text, so that file would not be recorded. "

@@ -14,7 +14,7 @@ from experiment.fight import P1, Round
 from experiment.fightingice.pyftg.link import Link, LinkError, Silence
 from experiment.fightingice.pyftg.messages import Greeting
 from experiment.fightingice.pyftg.remote import NO_SOUND, Patience, RemotePlayer
-from experiment.opponents.own.guest import CLOSING_SECONDS, PREPARING_SECONDS, STALL_SECONDS, Guest, start_process
+from experiment.opponents.own.guest import CLOSING_SECONDS, PREPARING_SECONDS, STALL_SECONDS, Guest, OpponentProcess
 from experiment.opponents.own.settings import OwnSettings
 
 PYTHON_VARIABLE = "SPARLAB_PYFTG_PYTHON"
@@ -41,7 +41,7 @@ def _warn_of_silence(reference: str) -> None:
 
 class PyftgPlayer(Guest):
     def __init__(self, side: int, settings: OwnSettings) -> None:
-        super().__init__(side, settings, start_process(_python(), settings))
+        super().__init__(side, settings, OpponentProcess(_python(), settings))
         self._resources = ExitStack()
         self._listener = self._resources.enter_context(socket.create_server(("127.0.0.1", 0)))
         self._resources.callback(self._child.close)

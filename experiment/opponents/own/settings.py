@@ -18,6 +18,8 @@ from experiment.settings import Settings
 REFERENCE = re.compile(r"(?P<opponent>(?P<file>.+?\.py)(?::\s*(?P<name>\w+))?)(?::(?P<rest>.*))?")
 # In a protocol, the key for files that it imports in ways that its text does not show.
 IMPORTS = "imports"
+# And for files and folders that it reads, and whose names its text does not show.
+DATA_FILES = "data_files"
 DESCRIPTIONS = {
     Kind.EVALUATION: "a Monte-Carlo tree search that scores its playouts with the function {}",
     Kind.CLASS: "the class {}, which sees the fight 15 frames late",
@@ -52,8 +54,10 @@ class OwnSettings(Settings):
     definition: Definition
     sources: dict[str, str]
     folder: Path | None  # that the paths start from. None if the sources come from a database.
-    is_recorded: bool  # if so, it may run no other file of the folder
+    is_recorded: bool  # if so, it runs in a private copy of its sources and data files, and may use no others
     values: dict[str, Any]
+    data_files: dict[str, str] = Field(default_factory=dict)  # their digests, by path
+    keeps_files_in: Path | None = None  # where the files that it writes in a game go
 
     @property
     def reference(self) -> str:
@@ -90,7 +94,7 @@ def own_opponent(shelf: Shelf, files: Sequence[str], name: str | None, *, is_rec
     """It is defined in the first file. It has no values yet: `with_parameters` fills in the defaults."""
     sources, file = gather(shelf, files), files[0]
     definition = find_definition(sources, file, name)
-    taken = {"base", IMPORTS, *(SearchSettings.model_fields if definition.kind is Kind.EVALUATION else ())}
+    taken = {"base", IMPORTS, DATA_FILES, *(SearchSettings.model_fields if definition.kind is Kind.EVALUATION else ())}
     if clashes := taken & dict(definition.parameters).keys():
         raise InputError(f"{file}:{definition.name} has a parameter {min(clashes)!r}, as sparlab has. Rename it.")
     return OwnSettings(definition=definition, sources=sources, folder=shelf.folder, is_recorded=is_recorded, values={})

@@ -29,6 +29,8 @@ class Shelf:
 
     folder: Path | None = None
     stored: Sources = field(default_factory=dict)
+    stored_data: Mapping[str, str] = field(default_factory=dict)  # the digests of data files
+    has_data: bool = True  # whether the folder's data files count
 
     def place_of(self, file: str) -> str:
         return str(self.folder / file) if self.folder else file

@@ -44,7 +44,7 @@ def ask_questionnaire(window: Window, questionnaire: Questionnaire) -> list[Answ
 def _new_question(window: Window, questionnaire: Questionnaire, item: Item, top: float) -> Question:
     match item.type:
         case "likert":
-            return LikertQuestion(window, item, top, questionnaire.labels(item))
+            return LikertQuestion(window, item, top, questionnaire.points(item))
         case "choice":
             return ChoiceQuestion(window, item, top)
         case "number":

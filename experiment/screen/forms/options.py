@@ -1,9 +1,12 @@
 """Questions that are answered by picking one option: Likert items and choices."""
 
+import re
+
 import pygame
 from pygame import FRect
 
-from experiment.protocol.questionnaires import MAX_POINTS, Item
+from experiment.protocol.questionnaires import Item
+from experiment.protocol.scales import Points
 from experiment.screen import theme
 from experiment.screen.forms.question import GAP, INNER_WIDTH, Place, Question
 from experiment.screen.inputs import DIGIT_KEYS, Press
@@ -12,12 +15,22 @@ from experiment.screen.window import Window
 NUMBER_WIDTH, NUMBER_HEIGHT = 33, 22
 # With more labelled points than this, the number goes above its label.
 MOST_SIDE_BY_SIDE = 5
+MOST_NUMBERED_CHOICES = 10
+NUMERAL = re.compile(r"[-+]?\d+([.,]\d+)?")
 
 
 class _Options(Question):
     def __init__(
-        self, window: Window, item: Item, top: float, labels: list[str], columns: int, *, below: float = 0
+        self,
+        window: Window,
+        item: Item,
+        top: float,
+        numbers: list[str],
+        labels: list[str],
+        columns: int,
+        below: float = 0,
     ) -> None:
+        """`numbers` are shown with the labels, and typing one chooses it. Without them, a numeral is typed."""
         self._stacked = columns > MOST_SIDE_BY_SIDE or not any(labels)
         width = (INNER_WIDTH + GAP) / columns - GAP
         room, size = (width - 10, 14) if self._stacked else (width - NUMBER_WIDTH - 7, 16)
@@ -27,7 +40,11 @@ class _Options(Question):
         super().__init__(window, item, top, cells[-1][0] * (height + GAP) + height + below)
         left, top = self.answer_box.topleft
         self._boxes = [FRect(left + x * (width + GAP), top + y * (height + GAP), width, height) for y, x in cells]
-        self._numbered = len(labels) <= MAX_POINTS
+        self._numbers = [number.replace("-", "−") for number in numbers]
+        self._keys = numbers or [
+            label.lstrip("+").replace(",", ".") if NUMERAL.fullmatch(label) else "" for label in labels
+        ]
+        self._typed = ""  # the start of a number
         self._chosen: int | None = None
 
     @property
@@ -35,10 +52,17 @@ class _Options(Question):
         return self._boxes[self._chosen or 0]
 
     def press(self, press: Press) -> bool:
-        count, digit = len(self._boxes), DIGIT_KEYS.get(press.key or 0)
-        if self._numbered and digit is not None and (digit or 10) <= count:
-            self._choose((digit or 10) - 1)
-            return True
+        count, digit, begun, self._typed = len(self._boxes), DIGIT_KEYS.get(press.key or 0), self._typed, ""
+        # On some layouts, one key is a digit by its place and a sign by its print.
+        for character in filter(None, [press.sign, "" if digit is None else str(digit)]):
+            # After a minus, a digit is never taken for the positive number. A 0 that is on no button stands for 10.
+            afresh = [] if begun == "-" else [character, *["10"] * (character == "0")]
+            for typed in (begun + character, *afresh):
+                if fitting := [key for key in self._keys if key.startswith(typed)]:
+                    if typed in fitting:
+                        self._choose(self._keys.index(typed))
+                    self._typed = "" if fitting == [typed] else typed
+                    return not self._typed
         if press.key == pygame.KSCAN_RIGHT:
             self._choose(0 if self._chosen is None else min(count - 1, self._chosen + 1))
         elif press.key == pygame.KSCAN_LEFT:
@@ -55,32 +79,36 @@ class _Options(Question):
 
     def _draw_answer(self, corner: Place, *, focused: bool) -> None:
         canvas = self.window.canvas
+        self._typed = self._typed if focused else ""
         for index, (option, label) in enumerate(zip(self._boxes, self._labels, strict=True)):
             box, chosen = option.move(corner), index == self._chosen and not self.declined
             digit_colour, ink = (theme.OUTLINE, theme.OUTLINE) if chosen else (theme.SOFT_TEXT, theme.TEXT)
             canvas.box(box, theme.ACCENT if chosen else theme.RAISED, radius=8)
             if self._stacked:
-                canvas.write(str(index + 1), 16, ink, bold=True, center=(box.centerx, box.top + 17))
+                canvas.write(self._numbers[index], 16, ink, bold=True, center=(box.centerx, box.top + 17))
                 canvas.write_lines(label, box.centerx, box.top + NUMBER_HEIGHT + 7, ink, centred=True)
                 continue
-            if self._numbered:
-                canvas.write(str(index + 1), 16, digit_colour, bold=True, center=(box.left + 17, box.centery))
+            if self._numbers:
+                canvas.write(self._numbers[index], 16, digit_colour, bold=True, center=(box.left + 17, box.centery))
             canvas.write_lines(
-                label, box.left + (NUMBER_WIDTH if self._numbered else 14), box.centery - label.height / 2, ink
+                label, box.left + (NUMBER_WIDTH if self._numbers else 14), box.centery - label.height / 2, ink
             )
 
 
 class LikertQuestion(_Options):
-    def __init__(self, window: Window, item: Item, top: float, labels: list[str]) -> None:
+    def __init__(self, window: Window, item: Item, top: float, points: Points) -> None:
+        self._points, labels = list(map(str, points)), list(points.values())
         only_ends = len(labels) > 2 and any(labels) and not any(labels[1:-1])
         ends = (labels[0], labels[-1]) if only_ends else ()
         self._ends = [window.lettering.paragraph(label, 16, 0.45 * INNER_WIDTH) for label in ends]
         below = max((end.height + 3 for end in self._ends), default=0)
-        super().__init__(window, item, top, [""] * len(labels) if only_ends else labels, len(labels), below=below)
+        super().__init__(
+            window, item, top, self._points, [""] * len(labels) if only_ends else labels, len(labels), below
+        )
 
     @property
     def value(self) -> str | None:
-        return None if self._chosen is None else str(self._chosen + 1)
+        return None if self._chosen is None else self._points[self._chosen]
 
     def _draw_answer(self, corner: Place, *, focused: bool) -> None:
         super()._draw_answer(corner, focused=focused)
@@ -98,7 +126,10 @@ class ChoiceQuestion(_Options):
     def __init__(self, window: Window, item: Item, top: float) -> None:
         widest = max(window.lettering.width(option, 16, False) for option in item.options) + NUMBER_WIDTH + 8 + GAP
         columns = max(1, min(int((INNER_WIDTH + GAP) // widest), len(item.options), MOST_SIDE_BY_SIDE))
-        super().__init__(window, item, top, item.options, columns)
+        # Beside an option that is a number, a second number would mislead.
+        is_numbered = len(item.options) <= MOST_NUMBERED_CHOICES and not any(map(NUMERAL.fullmatch, item.options))
+        numbers = [str(place) for place, _ in enumerate(item.options, 1) if is_numbered]
+        super().__init__(window, item, top, numbers, item.options, columns)
 
     @property
     def value(self) -> str | None:

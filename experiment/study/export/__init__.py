@@ -2,11 +2,12 @@
 
 import csv
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
-from analysis.csv_files import write_csv
+from analysis.csv_files import as_cell, csv_bytes
 from experiment.errors import InputError
-from experiment.store import frames, new_key, schema
+from experiment.store import Fault, StoreError, frames, new_key, schema
 from experiment.store.details import spread
 from experiment.study.export.codebook import (
     CONTENTS,
@@ -26,18 +27,28 @@ from experiment.study.export.tables import (
     sessions_table,
     wide_table,
 )
+from experiment.study.export.workbook import write_workbook
 from experiment.study.folder import DATABASE_FILE, Study
 from experiment.study.plan import analysis_plan
+from experiment.study.roll import Enrolled
 from experiment.study.tables import Stored, read_stored, study_data
 
 __all__ = ["Extras", "export_study"]
 
-CODEBOOK, README, DESCRIPTION = "codebook.csv", "README.txt", "dataset_description.json"
+CODEBOOK, WORKBOOK, README, DESCRIPTION = "codebook.csv", "tables.xlsx", "README.txt", "dataset_description.json"
 MARKS = ("included", "simulated")
 
 
-def export_study(study: Study, folder: Path, extras: Extras) -> list[Path]:
-    paths = [folder / name for name in [*map(data_file, CONTENTS), CODEBOOK, README, DESCRIPTION]]
+@dataclass(frozen=True)
+class Export:
+    paths: list[Path]
+    left_out: list[Enrolled]
+    is_remembered: bool  # false if the database is read-only
+
+
+def export_study(study: Study, folder: Path, extras: Extras) -> Export:
+    study.require_no_edits()
+    paths = [folder / name for name in [*map(data_file, CONTENTS), CODEBOOK, WORKBOOK, README, DESCRIPTION]]
     if (folder / DATABASE_FILE).exists():
         raise InputError(
             f"{folder} is a study folder, and sharing it would give away the database. Choose another --out."
@@ -45,7 +56,8 @@ def export_study(study: Study, folder: Path, extras: Extras) -> list[Path]:
     for path in paths:
         if path.exists():
             raise InputError(f"{path} already exists, and nothing is overwritten. Choose another folder for --out.")
-    stored, protocol = read_stored(study), study.protocol
+    everyone, protocol = read_stored(study), study.protocol
+    stored = everyone.of([person for person in everyone.roll if extras.covers(person)])
     plan, data = analysis_plan(study.design), study_data(study, stored)
     tables = {
         "participants": participants_table(study, stored, plan, data, extras),
@@ -60,30 +72,39 @@ def export_study(study: Study, folder: Path, extras: Extras) -> list[Path]:
     tables = {name: table.assign(simulated=study.simulated) for name, table in tables.items()}
     columns = {name: list(table.columns) for name, table in tables.items()}
     columns["frames"] = [*ROUND_KEY, *of_a_frame, *MARKS]
-    codebook = make_codebook(columns, meanings | of_the_wide_table, protocol, earlier)
+    codebook = make_codebook(columns, meanings | of_the_wide_table, protocol, stored.wordings.values())
 
     paths[0].parent.mkdir(parents=True, exist_ok=True)
-    _remember(study, stored, folder)
+    is_remembered = _remember(study, stored, folder)
     # The long job goes first and under another name, so that a cut-off export cannot pass for a whole one.
     unfinished = folder / "unfinished.tmp"
     _write_frames(study, stored, of_a_frame, unfinished)
     unfinished.replace(folder / data_file("frames"))
     for name, table in tables.items():
-        write_csv(table, folder / data_file(name))
-    write_csv(codebook, folder / CODEBOOK)
+        (folder / data_file(name)).write_bytes(csv_bytes(table))
+    (folder / CODEBOOK).write_bytes(csv_bytes(codebook))
+    write_workbook(
+        {name: tables[name] for name in CONTENTS if name in tables} | {"codebook": codebook}, folder / WORKBOOK
+    )
     (folder / README).write_text(readme(protocol, simulated=study.simulated), encoding="utf-8")
     (folder / DESCRIPTION).write_text(
         dataset_description(protocol, codebook, simulated=study.simulated), encoding="utf-8"
     )
-    return paths
+    return Export(paths, [person for person in everyone.roll if not extras.covers(person)], is_remembered)
 
 
-def _remember(study: Study, stored: Stored, folder: Path) -> None:
+def _remember(study: Study, stored: Stored, folder: Path) -> bool:
     """So that an erasure can name this export."""
     row = {"export": new_key(), "folder": str(folder.resolve())}
     row["enrolments"] = " ".join(person.enrolment for person in stored.roll)
-    with study.database.writing() as connection:
-        connection.execute(schema.exports.insert(), row | study.signature())
+    try:
+        with study.database.writing() as connection:
+            connection.execute(schema.exports.insert(), row | study.signature())
+    except StoreError as error:
+        if error.fault is not Fault.READ_ONLY:
+            raise
+        return False
+    return True
 
 
 def _write_frames(study: Study, stored: Stored, names: list[str], path: Path) -> None:
@@ -94,7 +115,7 @@ def _write_frames(study: Study, stored: Stored, names: list[str], path: Path) ->
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow([*ROUND_KEY, *plain, *in_details, *MARKS])
         for round_id, count, *key in stored.rounds[["round_id", "frames", *ROUND_KEY]].astype(object).to_numpy():
-            marks = (key[0] in included, study.simulated)
+            marks = (as_cell(key[0] in included), as_cell(study.simulated))
             rows: Iterable[Iterable[object]]
             if in_details:
                 found = study.database.rows(frames.select_frames(round_id, count, [*plain, "details"]))

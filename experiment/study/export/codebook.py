@@ -7,7 +7,9 @@ from importlib.metadata import version
 import pandas as pd
 
 from experiment.protocol import Protocol
+from experiment.protocol.questionnaires import Questionnaire
 from experiment.study.design import Design
+from experiment.study.scoring import Wording
 
 CONTENTS = {
     "wide": "included participant, with each measure against each opponent. For `sparlab analyze`, JASP and SPSS.",
@@ -28,11 +30,16 @@ MEANINGS = {
     "frames": "The number of frames played, at 60 a second.",
     "frame": "The frame within the round, from 0.",
     "late_frames": "Frames that began over half a frame after they were due.",
+    "pauses": "How often the round was paused after its first frame. Empty if that was not recorded, as in a pilot.",
+    "paused_ms": "The length of those pauses in all, in milliseconds.",
+    "input_device": "What the participant's keys came from: 'keyboard', 'gamepad', 'both' or 'none'.",
+    "sound": "TRUE if the game's sounds went to a sound device. FALSE if they were off, or there was none.",
+    "first_frame_at": "When the round's first frame was shown, in UTC.",
     "questionnaire": "The questionnaire's name in the protocol.",
     "item": "The item's ID in the protocol. The rows of this codebook for 'item' give the wording.",
-    "value": "The answer as given: a point on the scale, from 1 and not reversed, a number, an option or text. "
+    "value": "The answer as given: the number of a point on the scale, not reversed; or a number, an option or text. "
     "Empty if it was declined, and for free text unless that was asked for.",
-    "declined": "True if the participant preferred not to answer.",
+    "declined": "TRUE if the participant preferred not to answer.",
     "position": "Where the item stood on the page, from 1.",
     "response_ms": "Milliseconds from the page's appearing to the last change of this answer, without pauses.",
     "order_group": "The allocation group, from 1. Empty before allocation.",
@@ -43,16 +50,16 @@ MEANINGS = {
     "standing": "'included', 'withdrawn', 'excluded', or 'in conflict' between stations.",
     "reason": "Why they withdrew or were excluded.",
     "notes": "The assistants' notes.",
-    "finished": "True if the session was finished.",
-    "began_early": "True if the session began before the minimum gap had passed.",
+    "finished": "TRUE if the session was finished.",
+    "began_early": "TRUE if the session began before the minimum gap had passed.",
     "early_reason": "Why it did.",
     "sittings": "1, plus the number of times that the session was resumed.",
     "protocol": "The start of the digest of the protocol file, character and own opponents that it began under.",
     "started_at": "When it began, in UTC.",
     "finished_at": "When it was finished, in UTC.",
     "station": "The PCs and folders that it was run on.",
-    "included": "False if the participant is left out of the report.",
-    "simulated": "True if the row comes from a simulated participant, not a person.",
+    "included": "FALSE if the participant is left out of the report.",
+    "simulated": "TRUE if the row comes from a simulated participant, not a person.",
 }
 
 
@@ -76,12 +83,12 @@ def make_codebook(
     columns: Mapping[str, Iterable[str]],
     meanings: Mapping[str, str],
     protocol: Protocol,
-    earlier: Iterable[Design],
+    earlier: Iterable[Wording],
 ) -> pd.DataFrame:
     rows = [(data_file(table), name, "", meanings[name]) for table, names in columns.items() for name in names]
-    items = dict.fromkeys(describe_items(protocol), "")
-    for design in earlier:
-        for described in describe_items(design.protocol):
+    items = dict.fromkeys(describe_items(protocol.questionnaires), "")
+    for wording in earlier:
+        for described in describe_items(wording.questionnaires):
             items.setdefault(described, "In an earlier version of the protocol: ")
     rows += [(data_file("responses"), "item", item, when + meaning) for (item, meaning), when in items.items()]
     return pd.DataFrame(rows, columns=["file", "column", "code", "meaning"])
@@ -106,8 +113,9 @@ def readme(protocol: Protocol, *, simulated: bool) -> str:
     files = [f"{data_file(table)}\n    A row for each {row}" for table, row in CONTENTS.items()]
     notes = (
         "codebook.csv explains every column and questionnaire item. The folder follows the Psych-DS standard.\n"
-        "Practice is left out. Rows with `included` false are of people whom the report leaves out.\n"
-        "An empty cell is a missing value. Text that a spreadsheet would run as a formula has an apostrophe added."
+        "tables.xlsx has all tables but the frames, for Excel, which can misread CSV files.\n"
+        "Practice is left out. Any rows with `included` FALSE are of people whom the report leaves out.\n"
+        "An empty cell is a missing value. In the CSV files, text that a spreadsheet would run gets an apostrophe."
     )
     return "\n\n".join([protocol.title, _about(protocol, simulated=simulated), *files, notes]) + "\n"
 
@@ -119,9 +127,12 @@ def _about(protocol: Protocol, *, simulated: bool) -> str:
     )
 
 
-def describe_items(protocol: Protocol) -> Iterator[tuple[str, str]]:
-    for questionnaire in protocol.questionnaires.values():
+def describe_items(questionnaires: Mapping[str, Questionnaire]) -> Iterator[tuple[str, str]]:
+    for questionnaire in questionnaires.values():
+        keys = Wording({"": questionnaire}).keys
         for item in questionnaire.items:
-            factors = [name for name, factor in questionnaire.factors.items() if item.id in factor.items]
-            use = f" {'Reversed in' if item.reverse else 'Part of'}: {', '.join(factors)}." if factors else ""
-            yield item.id, f"{item.text} ({questionnaire.coding(item)}).{use}"
+            uses = ""
+            for heading, is_reversed in (("Part of", False), ("Reversed in", True)):
+                if factors := [name for name, key in keys.items() if key.get(item.id) is is_reversed]:
+                    uses += f" {heading}: {', '.join(factors)}."
+            yield item.id, f"{item.text} ({questionnaire.coding(item)}).{uses}"

@@ -14,20 +14,30 @@ from analysis.inputs import Plan, StudyData
 from experiment.protocol import Protocol
 from experiment.study.export.codebook import describe_items
 from experiment.study.folder import Study
-from experiment.study.roll import Event
-from experiment.study.tables import GAME, Stored, measured_skill
+from experiment.study.roll import Enrolled, Event
+from experiment.study.scoring import GAME
+from experiment.study.tables import Stored, measured_skill
 
 ROUND_KEY = [*GAME, "round", "attempt"]
+CIRCUMSTANCES = ["pauses", "paused_ms", "input_device", "sound"]
 DIGEST_CHARACTERS = 12
 
 
 @dataclass(frozen=True)
 class Extras:
-    """What could identify someone, and so is left out unless it is asked for."""
+    """What could identify someone or lie outside their consent, and so is left out unless it is asked for."""
 
     free_text: bool = False
     clock_times: bool = False
     stations: bool = False
+    excluded: bool = False  # and those whom stations disagree about
+    withdrawn: bool = False
+
+    def covers(self, person: Enrolled) -> bool:
+        kinds = {stop.kind for stop in person.stops}
+        has_withdrawn = Event.WITHDRAWN in kinds or person.declined_elsewhere
+        is_excluded = Event.EXCLUDED in kinds or person.in_conflict
+        return (self.withdrawn or not has_withdrawn) and (self.excluded or not is_excluded)
 
 
 def participants_table(study: Study, stored: Stored, plan: Plan, data: StudyData, extras: Extras) -> pd.DataFrame:
@@ -70,8 +80,9 @@ def sessions_table(stored: Stored, extras: Extras) -> pd.DataFrame:
 
 
 def rounds_table(study: Study, stored: Stored, extras: Extras) -> pd.DataFrame:
-    results = ["frames", *study.design.game.account.results, "late_frames"]
-    return stored.rounds[[*ROUND_KEY, "status", "opponent", *results, *["started_at"] * extras.clock_times]]
+    results = ["frames", *study.design.game.account.results, "late_frames", *CIRCUMSTANCES]
+    times = ["started_at", "first_frame_at"] * extras.clock_times
+    return stored.rounds[[*ROUND_KEY, "status", "opponent", *results, *times]]
 
 
 def responses_table(stored: Stored, extras: Extras) -> pd.DataFrame:
@@ -79,7 +90,7 @@ def responses_table(stored: Stored, extras: Extras) -> pd.DataFrame:
         if not isinstance(value, str) or (item_type == "text" and not extras.free_text):
             return None
         # As text, a negative number would be guarded like a formula.
-        return Decimal(value) if item_type == "number" else value
+        return Decimal(value) if item_type in ("number", "likert") else value
 
     answers = stored.answers
     values = pd.Series(map(exported, answers["value"], answers["item_type"]), answers.index, dtype=object)
@@ -110,7 +121,7 @@ def wide_table(
     for measure in dict.fromkeys([*plan.grouped_on, *plan.checked_measures]):
         if measure.name != protocol.game.skill and protocol.is_game_measure(measure.name):
             add(f"baseline_{measure.name}", data.baseline[measure.name], f"{measure.label} in the skill session.")
-    background, wordings = data.answers[~data.answers["about_play"]], dict(describe_items(protocol))
+    background, wordings = data.answers[~data.answers["about_play"]], dict(describe_items(protocol.questionnaires))
     for item in plan.items:
         given = background[background["item"] == item.name].drop_duplicates("participant")
         if item.type != "text" and not given.empty:

@@ -3,10 +3,14 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 
 from analysis.formatting import counted, listing
 from analysis.inputs import Amendment, Conduct, Stage
-from experiment.study.amendments import unacknowledged_changes
+from experiment.errors import InputError
+from experiment.protocol.reading import Reading
+from experiment.study.design import Design
+from experiment.study.differences import differences
 from experiment.study.folder import Study
 from experiment.study.reporting.quality import quality_checks
 from experiment.study.roll import Event
@@ -26,7 +30,8 @@ def conduct_of(study: Study, stored: Stored) -> Conduct:
 
 
 def _flow(study: Study, stored: Stored) -> Iterator[Stage]:
-    declined, left_out = int(stored.erasures["id_digest"].isna().sum()), _left_out(study, stored)
+    gone = stored.erasures[~stored.erasures["enrolment"].isin([person.enrolment for person in stored.roll])]
+    declined, left_out = int(gone["id_digest"].isna().sum()), _left_out(study, stored)
     count = len(stored.included)
     enrolled = count + sum(left_out.values())
     if declined:
@@ -78,6 +83,11 @@ def _provenance(study: Study, stored: Stored) -> dict[str, str]:
         facts["Collected with"] = "; ".join(
             sorted(set("sparlab " + sittings["sparlab_version"] + ", " + sittings["platform"]))
         )
+    with suppress(InputError):
+        if study.protocol.reading == Reading.present():
+            return facts
+        if changes := differences(study.design, Design.from_folder(study.folder)):
+            facts["Changed in sparlab since"] = f"{'; '.join(changes)}. This report describes the study as it was run."
     return facts
 
 
@@ -95,8 +105,6 @@ def _amendments(study: Study, stored: Stored) -> Iterator[Amendment]:
     for row in stored.amendments.sort_values(["sequence", "recorded_at"]).to_dict("records"):
         before = int((stored.sessions["started_at"] < row["recorded_at"]).sum())
         yield Amendment(row["recorded_at"][:10], before, row["reason"], row["changes"].split("\n"))
-    if changes := unacknowledged_changes(study):
-        yield Amendment("Not acknowledged", len(stored.sessions), "", changes)
 
 
 def _cautions(study: Study, stored: Stored) -> Iterator[str]:
@@ -113,6 +121,5 @@ def _cautions(study: Study, stored: Stored) -> Iterator[str]:
         count, sessions = sum(count for count, _ in departures), len(stored.included_sessions)
         yield (
             f"{count} of {sessions} sessions ran under a protocol that differs from the present one in: "
-            f"{', '.join(parts)}. This report pools them, and scores the answers as the present protocol says: "
-            f"whoever was not asked every present item of a factor has no score on it."
+            f"{', '.join(parts)}. This report pools them, and scores each session's answers as its own protocol said."
         )

@@ -9,7 +9,9 @@ from analysis.inputs import QualityCheck
 from experiment.store import schema
 from experiment.store.frames import MAX_LATE_SHARE, rounds_without_keys
 from experiment.study.folder import Study
-from experiment.study.tables import GAME, STEP, Stored
+from experiment.study.reporting.circumstances import circumstance_checks
+from experiment.study.scoring import GAME
+from experiment.study.tables import STEP, Stored
 
 MIN_ITEMS_IN_A_LINE = 4  # fewer are often answered alike in earnest
 
@@ -18,6 +20,8 @@ def quality_checks(study: Study, stored: Stored) -> Iterator[QualityCheck]:
     rounds = stored.rounds_of_finished_games
     yield _late_frames(rounds, simulated=study.simulated)
     yield _interruptions(stored)
+    if not study.simulated:
+        yield from circumstance_checks(stored)
     yield _pressing_nothing(study, rounds)
     if own := {name for design in stored.designs.values() for name in design.protocol.own_opponents}:
         yield _failures(stored)

@@ -12,6 +12,8 @@ from experiment.study.roll import Enrolled, Event, add_event
 from experiment.study.sync.merging import merge, stored_versions
 from experiment.study.sync.records import ALLOCATION, ENROLMENT, Part, Record
 
+IF_THE_REFUSAL_COUNTS = "If it is the refusal that counts, use 'sparlab withdraw' with --erase."
+
 
 def versions_of(study: Study, person: Enrolled) -> list[Record]:
     """This station's comes first."""
@@ -28,10 +30,12 @@ def sessions_run_twice(study: Study, person: Enrolled) -> list[str]:
     return [_session_name(study, name) for name in sorted(_disputed_parts(versions) - {ENROLMENT, ALLOCATION})]
 
 
-def dispute_in_words(study: Study, versions: list[Record]) -> str:
+def dispute_in_words(study: Study, person: Enrolled, versions: list[Record]) -> str:
     disputed = _disputed_parts(versions)
     if ENROLMENT in disputed:
         return "this ID was enrolled on two stations"
+    if person.declined_elsewhere:
+        return "they consented on one station, and a refusal was recorded on another"
     words = {name: f"{_session_name(study, name)} was run on two stations" for name in disputed - {ALLOCATION}}
     return "; ".join(words.get(name, "allocated differently on two stations") for name in sorted(disputed))
 
@@ -63,7 +67,7 @@ def _session_in_words(part: Part) -> str:
 
 def only_allocated_twice(study: Study, people: list[Enrolled], keep: int) -> Iterator[Enrolled]:
     """Those for whom keeping this version, counted from 1, would set aside nothing but an allocation."""
-    for person in people:
+    for person in (one for one in people if not one.declined_elsewhere):
         versions = versions_of(study, person)
         require_version(person, versions, keep)
         kept = versions[keep - 1].parts
@@ -73,7 +77,9 @@ def only_allocated_twice(study: Study, people: list[Enrolled], keep: int) -> Ite
 
 
 def require_version(person: Enrolled, versions: list[Record], number: int) -> None:
-    if len(versions) < 2:
+    if person.declined_elsewhere and number > len(versions):
+        raise InputError(f"{person.participant} has no version {number}. {IF_THE_REFUSAL_COUNTS}")
+    if len(versions) < 2 and not person.declined_elsewhere:
         raise InputError(f"There is only one version of {person.participant}, so nothing to settle.")
     if not 1 <= number <= len(versions):
         raise InputError(f"{person.participant} has no version {number}. Choose from 1 to {len(versions)}.")
@@ -83,14 +89,11 @@ def keep_version(study: Study, person: Enrolled, number: int) -> None:
     with study.database.writing() as connection:
         versions = stored_versions(connection, person.participant)
         require_version(person, versions, number)
-        kept = versions.pop(number - 1)
-        add_event(
-            connection,
-            study,
-            replace(person, enrolment=kept.enrolment),
-            Event.SETTLED,
-            " ".join(one.digest for one in versions),
-        )
+        kept = replace(person, enrolment=versions.pop(number - 1).enrolment)
+        if person.declined_elsewhere and kept.enrolment == person.enrolment:
+            add_event(connection, study, kept, Event.CONSENT_STANDS, "")
+        if versions:
+            add_event(connection, study, kept, Event.SETTLED, " ".join(one.digest for one in versions))
         merge(connection, person.participant)
 
 
@@ -101,6 +104,6 @@ def give_new_id(study: Study, person: Enrolled, number: int, new_id: str) -> Non
         require_version(person, versions, number)
         if len({one.enrolment for one in versions}) == 1:
             raise InputError(f"{person.participant} was enrolled only once, so is one person. Use --keep.")
-        require_unused(connection, study, new_id)
+        require_unused(connection, new_id)
         add_event(connection, study, replace(person, enrolment=versions[number - 1].enrolment), Event.RENAMED, new_id)
         merge(connection, person.participant)

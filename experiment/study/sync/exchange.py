@@ -2,22 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from experiment.errors import InputError
 from experiment.store import Database, schema
 from experiment.study.continuity import find_breaks
 from experiment.study.design import PROTOCOL_FILE, stored_design
 from experiment.study.differences import differences
-from experiment.study.enrolment import id_digest
-from experiment.study.erasure import Wiping, erase_rows, wipe_hub, wipe_station
-from experiment.study.folder import Study
+from experiment.study.enrolment import erased_enrolments
+from experiment.study.erasure import add_markers, wipe_hub
+from experiment.study.folder import Study, open_study
+from experiment.study.reservations import reserve_next_order
 from experiment.study.sync.merging import merge, new_ids
 from experiment.study.sync.records import Record, read_records, read_rivals
 
-SHARED_TABLES = (schema.protocols, schema.amendments, schema.events, schema.exports)
+SHARED_TABLES = (schema.protocols, schema.amendments, schema.events, schema.exports, schema.joined_studies)
 
 # Wraps the records to be copied, under a heading, to show progress.
 Tracker = Callable[[list[Record], str], Iterable[Record]]
@@ -29,21 +31,22 @@ class Transfer:
     entries: int  # notes, exclusions, amendments and the like
 
 
-def exchange_erasures(study: Study, hub: Database) -> tuple[int, Wiping]:
-    """What was erased in the hub, and here. They go first, and also between stations whose protocols no longer fit."""
+def exchange_erasures(study: Study, hub: Database) -> int:
+    """Return how many were carried out in the hub. `wipe_station` must follow.
+
+    They go first, and also between stations whose protocols no longer fit.
+    """
     for source, target in ((study.database, hub), (hub, study.database)):
         markers = {row.enrolment: row.id_digest for row in source.rows(select(schema.erasures))}
         with target.writing() as connection:
-            erase_rows(connection, markers)
-    return wipe_hub(hub), wipe_station(study)
+            add_markers(connection, markers)
+    return wipe_hub(hub)
 
 
 def exchange_data(study: Study, hub: Database, track: Tracker) -> tuple[Transfer, Transfer]:
     """What was sent, and what was received."""
-    if breaks := find_breaks(study.design, hub):
-        lines = [f"This station's {PROTOCOL_FILE} does not fit the data in {hub.name}:", *breaks]
-        cure = f"No data has been exchanged. Copy {PROTOCOL_FILE} from the station that collected it, and sync again."
-        raise InputError("\n  ".join(lines) + f"\n{cure}")
+    require_fit(study, hub)
+    study.design.store_data_files(study.database)
     with study.database.writing() as connection:
         digest = study.design.store(connection)
     sent = _copy(study.database, hub, track, "Sending")
@@ -52,7 +55,26 @@ def exchange_data(study: Study, hub: Database, track: Tracker) -> tuple[Transfer
         if not connection.execute(select(schema.stations).filter_by(**entry)).first():
             connection.execute(schema.stations.delete().filter_by(station=study.station))
             connection.execute(schema.stations.insert(), entry)
-    return sent, _copy(hub, study.database, track, "Receiving")
+    received = receive(study, hub, track)
+    reserve_next_order(study, hub)
+    return sent, received
+
+
+def receive(study: Study, hub: Database, track: Tracker) -> Transfer:
+    return _copy(hub, study.database, track, "Receiving")
+
+
+def require_fit(study: Study, hub: Database) -> None:
+    """Some design must be able to hold the data of both."""
+    if not (breaks := find_breaks(study.design, hub)):
+        return
+    if study.edits:
+        with suppress(InputError):
+            if not find_breaks(open_study(study.folder).design, hub):
+                return
+    lines = [f"This station's {PROTOCOL_FILE} does not fit the data in {hub.name}:", *breaks]
+    cure = f"No data has been exchanged. Copy {PROTOCOL_FILE} from the station that collected it, and sync again."
+    raise InputError("\n  ".join(lines) + f"\n{cure}")
 
 
 def other_stations_changes(study: Study, hub: Database) -> dict[str, list[str]]:
@@ -63,18 +85,26 @@ def other_stations_changes(study: Study, hub: Database) -> dict[str, list[str]]:
 
 
 def ids_shared_with_the_erased(study: Study, participants: Iterable[str]) -> list[str]:
-    erased = {row.id_digest for row in study.database.rows(select(schema.erasures))}
-    return sorted(one for one in participants if id_digest(study, one) in erased)
+    with study.database.reading() as connection:
+        return sorted(one for one in participants if erased_enrolments(connection, one))
 
 
 def _all_versions(database: Database) -> list[Record]:
     with database.reading() as connection:
-        return [*read_records(connection, database.rows), *read_rivals(connection, database.rows)]
+        versions = [*read_records(connection, database.rows), *read_rivals(connection, database.rows)]
+        erased = _erased(connection)
+    return [one for one in versions if one.enrolment not in erased]
+
+
+def _erased(connection: Connection) -> set[str]:
+    table = schema.erasures.c
+    return set(connection.scalars(select(table.enrolment).where(table.id_digest.is_not(None))))
 
 
 def _copy(source: Database, target: Database, track: Tracker, heading: str) -> Transfer:
     # Read before the shared tables, so that these are sure to have every protocol that a session refers to.
     offered = _all_versions(source)
+    _copy_files(source, target)
     entries = _copy_shared_tables(source, target)
     held = defaultdict(list)
     for version in _all_versions(target):
@@ -87,12 +117,22 @@ def _copy(source: Database, target: Database, track: Tracker, heading: str) -> T
     return Transfer({version.participant for version in news}, entries)
 
 
+def _copy_files(source: Database, target: Database) -> None:
+    """One at a time, as they can be large."""
+    offered, held = ({row.digest for row in one.rows(select(schema.files.c.digest))} for one in (source, target))
+    for digest in sorted(offered - held):
+        (row,) = source.rows(select(schema.files).filter_by(digest=digest))
+        with target.writing() as connection:
+            if not connection.scalar(select(schema.files.c.digest).filter_by(digest=digest)):
+                connection.execute(schema.files.insert(), row._asdict())
+
+
 def _copy_shared_tables(source: Database, target: Database) -> int:
     with source.reading() as connection:
         offered = {table: connection.execute(select(table)).mappings().all() for table in SHARED_TABLES}
     copied = 0
     with target.writing() as connection:
-        erased = set(connection.scalars(select(schema.erasures.c.enrolment)))
+        erased = _erased(connection)
         for table, rows in offered.items():
             (key,) = table.primary_key
             held = set(connection.scalars(select(key)))

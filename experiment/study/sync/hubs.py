@@ -1,12 +1,15 @@
 """Opening the hub that a user has named, and making sure that it is this study's."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from experiment.errors import InputError
 from experiment.store import Database
 from experiment.study.design import PROTOCOL_FILE
 from experiment.study.folder import DATABASE_FILE, Study
+from experiment.study.mirrors import mirror_in_words
+from experiment.study.sync.joining import began_as_a_copy, is_same_study, join
 
 HUB_FILE = "sparlab-hub.sqlite"
 
@@ -20,23 +23,31 @@ def is_missing_file(target: str) -> bool:
     return not is_address(target) and not _hub_file(Path(target)).exists()
 
 
-def open_hub(study: Study, target: str) -> Database:
-    """A hub that is missing or empty becomes this study's."""
+def open_hub(study: Study, target: str, may_join: Callable[[str], bool] = lambda _: False) -> Database:
+    """A hub that is missing or empty becomes this study's. `may_join` is asked if it cannot be told whose one is."""
     identity = study.database.identity
     if is_address(target):
         from experiment.store.postgres import ServerDatabase  # slow to import
 
         hub: Database = ServerDatabase(target.strip(), create_as=identity)
     else:
-        hub = Database(_hub_file(Path(target)), create_as=identity)
+        path = _hub_file(Path(target))
+        if not study.simulated and (cause := mirror_in_words(path)):
+            raise InputError(
+                f"{cause} Keep the hub on a USB stick, a network share or a PostgreSQL server. If there is one there "
+                f"already, move it, and delete its old versions in that service."
+            )
+        hub = Database(path, create_as=identity)
     if (hub.identity.pilot is not None) != study.simulated:
         theirs, ours = ("people's", "simulated") if study.simulated else ("simulated", "people's")
         raise InputError(f"{hub.name} holds {theirs} data, which never mixes with {ours} data. Use another hub.")
-    if hub.identity.study != identity.study:
-        raise InputError(
-            f"{hub.name} belongs to a different study. Use another hub; or, if this PC should be a station of "
-            f"that study, copy the whole study folder to it from one of the others."
-        )
+    if not is_same_study(study, hub):
+        if not began_as_a_copy(study, hub) and not may_join(hub.name):
+            raise InputError(
+                f"{hub.name} belongs to a different study. Use another hub; or, if this folder is meant as a station "
+                f"of that study, sync with --join. That merges their data, and cannot be undone."
+            )
+        join(study, hub)
     return hub
 
 

@@ -32,11 +32,13 @@ def merge(connection: Connection, participant: str, arriving: Iterable[Record] =
     """Take in these versions of an ID's record, and carry out what has been settled about it."""
     own = next(iter(read_records(connection, connection.execute, participant)), None)
     rivals = read_rivals(connection, connection.execute, participant)
-    erased, renamed = set(connection.scalars(select(schema.erasures.c.enrolment))), new_ids(connection)
+    markers = {row.enrolment: row.id_digest for row in connection.execute(select(schema.erasures))}
+    renamed = new_ids(connection)
     named = [
         replace(one, participant=renamed.get(one.enrolment, one.participant))
         for one in [*filter(None, [own]), *rivals, *arriving]
-        if one.enrolment not in erased
+        # A refusal of consent gives way to a record with a consent, and the two are a conflict.
+        if one.enrolment not in markers or (markers[one.enrolment] is None and one.has_consent)
     ]
     staying = [one for one in named if one.participant.lower() == participant.lower()]
     leaving = [one.in_memory() for one in named if one.participant.lower() != participant.lower()]

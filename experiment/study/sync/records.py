@@ -63,6 +63,10 @@ class Record:
     def enrolment(self) -> str:
         return str(self.parts[ENROLMENT].tables["participants"][0]["enrolment"])
 
+    @property
+    def has_consent(self) -> bool:
+        return any("consents" in part.tables for part in self.parts.values())
+
     @cached_property
     def digest(self) -> str:
         progress = {name: part.progress for name, part in self.parts.items()}

@@ -1,0 +1,65 @@
+"""Opening a study for a command, with all that must be said or done first."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from experiment.cli.output import say
+
+if TYPE_CHECKING:
+    from experiment.protocol.loading import Check
+    from experiment.study.erasure import Wiping
+    from experiment.study.folder import Study
+
+
+def open_data(folder: Path, *, finishes_erasures: bool = True) -> "Study":
+    """Under its agreed design, whatever has been edited since."""
+    from experiment.study.amendments import open_as_agreed
+    from experiment.study.mirrors import mirror_in_words
+
+    study = _announce(open_as_agreed(folder), finishes_erasures=finishes_erasures)
+    if not study.simulated and (cause := mirror_in_words(folder)):
+        say(f"{cause} Move the study folder out of it. Until then, no session can be run or synced here.")
+    return study
+
+
+def open_as_edited(folder: Path, more_checks: Iterable["Check"] = ()) -> "Study":
+    """Under its present files, as this sparlab reads them: for whatever leads to new data."""
+    from experiment.study.folder import open_study
+    from experiment.study.mirrors import require_unmirrored
+
+    study = _announce(open_study(folder, more_checks), finishes_erasures=True)
+    if not study.simulated:
+        require_unmirrored(folder)
+    return study
+
+
+def _announce(study: "Study", *, finishes_erasures: bool) -> "Study":
+    from experiment.study.erasure import wipe_station
+
+    if study.simulated:
+        say("SIMULATED DATA: this folder is a pilot.")
+    if finishes_erasures:
+        wiping = wipe_station(study)
+        if wiping.erased:
+            say(f"Erasures that were unfinished, and have now been carried out on this station: {wiping.erased}.")
+        tell_what_remains(wiping)
+    return study
+
+
+def unfinished_in_words(wiping: "Wiping") -> str:
+    heading = "AN ERASURE IS UNFINISHED, and some of that data is still on this station:"
+    return (
+        "\n  ".join([heading, *dict.fromkeys(wiping.obstacles)]) + "\nEvery command on this study tries to finish it."
+    )
+
+
+def tell_what_remains(wiping: "Wiping") -> None:
+    if wiping.obstacles:
+        say(unfinished_in_words(wiping))
+    name_copies(wiping.copies)
+
+
+def name_copies(copies: list[str]) -> None:
+    if copies:
+        say("\n  ".join(["These exports or files still hold erased data. Delete them and their copies:", *copies]))
