@@ -39,6 +39,8 @@ if __name__ == "__main__":
     for name, orders, batches in (
         ("At once, 3 orders", 3, [SIZE]),
         ("At once, 6 orders", 6, [SIZE]),
+        ("In two halves, 3 orders", 3, [SIZE // 2, SIZE]),
+        ("Two at a time, 3 orders", 3, range(2, SIZE + 1, 2)),
         ("One at a time, 3 orders", 3, range(1, SIZE + 1)),
     ):
         differences, spreads = np.transpose([balance(seed, orders, batches) for seed in range(COHORTS)])

@@ -178,6 +178,7 @@ sessions:
 
 # An item is a Likert item on the questionnaire's scale, unless its "type" is choice, number or text.
 # A scale lists every label, or only its ends: {points: 7, low: Not at all, high: Very much}.
+# It counts from 1, unless it gives its numbers: [0, 1, 2, 3, 4], or {from: -3, to: 3, low: Worse, high: Better}.
 # "required: false" lets participants decline an item, and "shuffle: true" mixes a questionnaire's items.
 # "reverse: true" turns a Likert item round when it is scored. A factor is the mean of its items.
 # Keep the quotes around texts: without them, a comma ends the text.

@@ -1,5 +1,6 @@
 import os
 import shutil
+import sqlite3
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -113,6 +114,17 @@ def sparlab(capsys):
 def folder(tmp_path):
     """A study with the bundled protocol, shortened."""
     return write_study(tmp_path / "私の study", shorten)
+
+
+@pytest.fixture
+def read_only(monkeypatch):
+    """Call it to have SQLite open files as it does without the right to write, which root never lacks."""
+    connect = sqlite3.dbapi2.connect
+
+    def connect_to_read(path, **options):
+        return connect(f"{Path(path).as_uri()}?mode=ro", **options | {"uri": True})
+
+    return lambda: monkeypatch.setattr(sqlite3.dbapi2, "connect", connect_to_read)
 
 
 @pytest.fixture

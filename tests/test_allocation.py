@@ -7,6 +7,7 @@ from string import ascii_lowercase
 import numpy as np
 import pandas as pd
 import pytest
+from allocation_balance import balance
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from studies import Scripted, attend, brief, edit_study, query
@@ -61,6 +62,10 @@ def test_no_two_groups_differ_by_more_than_the_limit(count):
         return all(((a.mean() - b.mean()).abs() <= 0.35 * np.sqrt((a.var() + b.var()) / 2)).all() for a, b in pairs)
 
     assert np.mean([is_balanced(seed) for seed in range(40)]) >= 0.95
+
+
+def test_one_at_a_time_the_groups_end_alike():
+    assert np.mean([balance(seed, 3, range(1, 39))[0] <= 0.35 for seed in range(40)]) >= 0.85
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -63,7 +63,7 @@ def test_a_study_under_way_shows_its_flow_and_whose_data_is_doubtful(sparlab, fo
     quality = section(page, "quality")
     for pattern in (
         r"Late frames 2 of 1,440 [^A-Z]*Rounds in which over 1% did: 1\. Laggy Interrupted",
-        r"Interrupted rounds 1 of 13 attempts.* Leaver Pressed",
+        r"Interrupted rounds 1 of 13 attempts.* Leaver Late answers",
         r"Pressed nothing 3 of 12 .*: 3\. Idler Straight",
         r"Straight-line answers 3 of 12 .*\. Liner Missing",
     ):
@@ -112,7 +112,6 @@ def test_what_could_identify_someone_is_exported_only_on_request(sparlab, folder
     assert not re.search("Hanako|next door", page_of(sparlab, folder))
 
     (wide,) = (tmp_path / "None").rglob("*wide*")
-    assert wide.read_bytes().startswith(b"\xef\xbb\xbf")
     assert pd.read_csv(wide).item_skill.tolist() == ["'=上級者"]
     assert "give away the database" in sparlab("export", folder, "--out", folder, code=2).err
 

@@ -154,7 +154,7 @@ def test_all_types_are_stored_shuffled_exported_and_piloted(sparlab, folder, tmp
         sparlab("export", folder, "--out", tmp_path / name, *options)
         table = exported(tmp_path / name, "responses", dtype=str, na_filter=False).set_index("item").loc[list(ITEMS)]
         assert table.value.tolist() == ["", "'=Right", "-2.5", remarks]
-        assert table.declined.tolist() == ["True", "False", "False", "False"]
+        assert table.declined.tolist() == ["TRUE", "FALSE", "FALSE", "FALSE"]
 
     sparlab("simulate", folder, "--out", tmp_path / "pilot", "--participants", 3)
     piloted = query(tmp_path / "pilot", "SELECT * FROM answers WHERE value IS NOT NULL").groupby("item").value.agg(set)
@@ -178,3 +178,25 @@ def test_japanese_comes_from_the_system_or_the_study_folder(sparlab, folder, jap
     assert "cannot show 左" in sparlab("check", folder, code=2).err
     edit_study(folder, lambda protocol: protocol["display"].update(font="missing.ttf"))
     assert "nor a font installed" in sparlab("check", folder, code=2).err
+
+
+MINUS = key("SLASH", letter=pygame.K_MINUS)
+
+
+@pytest.mark.parametrize(
+    ("question", "presses", "value"),
+    [
+        ({"scale": [0, 1, 2, 3, 4]}, ["3"], "3"),
+        ({"scale": [0, 1, 2, 3, 4]}, ["5", "0"], "0"),
+        ({"scale": {"from": -3, "to": 3, "low": "a", "high": "b"}}, [MINUS, "2"], "-2"),
+        ({"scale": {"from": -3, "to": 3, "low": "a", "high": "b"}}, ["2"], "2"),
+        ({"scale": {"from": -1, "to": 3, "low": "a", "high": "b"}}, [MINUS, "2", "LEFT", "LEFT", "LEFT"], "1"),
+        ({"scale": {"from": 0, "to": 10, "low": "a", "high": "b"}}, ["1", "0"], "10"),
+        ({"scale": {"from": 0, "to": 10, "low": "a", "high": "b"}}, ["1"], "1"),
+        ({"scale": {"from": 0, "to": 10, "low": "a", "high": "b"}}, ["0"], "0"),
+        ({"scale": [0, 25, 50, 75, 100]}, ["7", "5"], "75"),
+        ({"type": "choice", "options": ["0", "1", "2", "More"]}, ["2"], "2"),
+    ],
+)
+def test_the_number_that_is_pressed_is_the_answer(window, question, presses, value):
+    assert values(window, [{"id": "a", "text": "?", **question}], *presses, "RETURN") == [value]

@@ -139,3 +139,11 @@ def test_wrapping_keeps_every_character_within_the_width(text):
     assert "".join(lines).replace(" ", "") == text.replace(" ", "")
     assert max(lettering.render(line, 200, (0, 0, 0), False).width for line in lines) <= 3000
     assert not any(line[0] in "、。」ょっ" or line[-1] == "「" for line in lines)
+
+
+def test_declining_is_asked_again(window):
+    decline = ["LEFT", "RETURN"]
+    with pytest.raises(StillWaiting):
+        ask_consent(feed(window, *decline, "RETURN", "RETURN"), "Consent", "Text")
+    assert ask_consent(feed(window, *decline, "RIGHT", "RETURN", "RETURN", "RIGHT", "RETURN"), "Consent", "Text")
+    assert not ask_consent(feed(window, *decline, *decline), "Consent", "Text")

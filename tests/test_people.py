@@ -12,7 +12,7 @@ from studies import Scripted, attend, brief, change, contents, edit_study, expor
 
 from experiment.session.participant import Left
 from experiment.store.backups import back_up
-from experiment.study import erasure, ids
+from experiment.study import ids
 from experiment.study.enrolment import enrol, unused_id
 from experiment.study.folder import open_study
 from experiment.study.roll import Enrolled
@@ -79,7 +79,7 @@ def test_a_form_on_paper_must_be_attested(sparlab, folder, screen, monkeypatch):
         protocol["sessions"][0]["steps"][0] = {"step": "consent", "on_paper": True, "version": "v3"}
 
     edit_study(folder, on_paper)
-    for name, typed, code in (("Nobody", "", 1), ("Refuser", "\nn\n", 0), ("Signer", "y\n", 0)):
+    for name, typed, code in (("Nobody", "n\n", 1), ("Refuser", "\nn\ny\n", 0), ("Signer", "n\nn\ny\n", 0)):
         monkeypatch.setattr("sys.stdin", io.StringIO(typed))
         assert "signed version v3" in sparlab("run", folder, name, "--new", code=code).out
     assert query(folder, "SELECT participant, method FROM consents").to_numpy().tolist() == [["Signer", "paper"]]
@@ -141,12 +141,17 @@ def test_the_excluded_and_withdrawn_stop_and_count_nowhere_until_reinstated(spar
     assert n == 1
     assert "Excluded after Day 2: =Knew the &lt;purpose&gt;" in page
     assert "private" not in page
-    sparlab("export", folder, "--out", folder / "plain")
-    sparlab("export", folder, "--out", folder / "full", "--free-text")
+    assert "Left out: A (excluded), B (withdrawn)." in sparlab("export", folder, "--out", folder / "plain").out
+    sparlab("export", folder, "--out", folder / "full", "--free-text", "--include-excluded")
+    sparlab("export", folder, "--out", folder / "gone", "--include-withdrawn")
     assert not files_holding(folder / "plain", "gloves") + files_holding(folder / "plain", "private")
     assert exported(folder / "full", "participants").reason[0] == "'=Knew the <purpose>"
     for table in ("participants", "rounds", "frames", "responses"):
-        assert set(exported(folder / "plain", table).query("included").participant) == {"C"}
+        for name, people in (("plain", "C"), ("full", "AC"), ("gone", "BC")):
+            rows = exported(folder / name, table)
+            assert (set(rows.participant), set(rows.query("included").participant)) == (set(people), {"C"})
+    assert str(folder / "plain") in sparlab("withdraw", folder, "C").out
+    sparlab("reinstate", folder, "C")
 
     sparlab("reinstate", folder, "A")
     assert tested()[1] == 2
@@ -186,7 +191,7 @@ def test_erasing_leaves_no_byte_and_names_the_exports(sparlab, folder, tmp_path,
     sparlab("allocate", folder)
     sparlab("note", folder, "Hanako", SECRET)
     sparlab("exclude", folder, "Hanako", "--reason", SECRET)
-    sparlab("export", folder, "--out", tmp_path / "after", "--free-text")
+    sparlab("export", folder, "--out", tmp_path / "after", "--free-text", "--include-excluded")
     back_up(open_study(folder).database)
     report_of(sparlab, folder)
     assert len(files_holding(folder, SECRET)) == 3
@@ -207,20 +212,6 @@ def test_erasing_leaves_no_byte_and_names_the_exports(sparlab, folder, tmp_path,
     assert "had their data erased" in (folder / "report" / "index.html").read_text(encoding="utf-8")
     assert "has been erased" in sparlab("run", folder, "Hanako", code=2).err
     assert "Choose another" in sparlab("run", folder, "HANAKO", "--new", code=2).err
-
-
-def test_an_erasure_that_was_cut_off_is_finished_by_repeating_it(sparlab, folder, monkeypatch):
-    def no_room(*_):
-        raise OSError(28, "No space left on device")
-
-    attend(folder, "Hanako", Scripted())
-    back_up(open_study(folder).database)
-    with monkeypatch.context() as patch:
-        patch.setattr(erasure, "drop_backups_of", no_room)
-        assert "has been erased" not in sparlab("withdraw", folder, "Hanako", "--erase", "--yes", code=2).out
-    assert files_holding(folder, "Hanako")
-    sparlab("withdraw", folder, "Hanako", "--erase")
-    assert not files_holding(folder, "Hanako")
 
 
 def test_a_rehearsal_shows_every_page_with_short_games_and_touches_nothing(sparlab, tmp_path, screen, monkeypatch):

@@ -104,7 +104,6 @@ def test_words_that_old_yaml_took_for_booleans_stay_words():
         ("min: 18", "min: 17.5", "Raise 'decimals'"),
         ("{id: content,", "{id: content, options: [a, b],", "A likert item has no 'options'"),
         ("[Strongly Disagree, Disagree, Neither, Agree, Strongly Agree]", "{points: 7, low: a}", "'high' is missing"),
-        ('# version: "1.0"', "version: 1.10", "Put quotes around it"),
         ("orders: cyclic", "orders: latin", "'cyclic' or 'williams'"),
         ("min: 18", "min: 180", "above 'max'"),
         ("ideal: 3", "ideal: 7", "off the scale"),

@@ -5,7 +5,7 @@ import tarfile
 
 import pandas as pd
 import pytest
-from studies import change, exported, query
+from studies import change, contents, exported, query
 
 
 @pytest.fixture(params=["0004-fight", "0004-field"])
@@ -49,3 +49,11 @@ def test_a_hub_alone_gives_the_same_results(sparlab, released):
         change(study, f"DELETE FROM {table}")
     sparlab("sync", study, released / "hub.sqlite")
     assert_gives_the_same(sparlab, study, released)
+
+
+def test_a_read_only_copy_is_exported_as_it_is(sparlab, released, read_only):
+    before = contents(released / "study")
+    read_only()
+    sparlab("export", released / "study", "--out", released / "tables", "--include-excluded", "--include-withdrawn")
+    assert_holds(exported(released / "tables", "rounds"), released / "rounds.csv")
+    assert contents(released / "study") == before

@@ -93,6 +93,7 @@ def test_a_session_finishes_under_the_protocol_it_began_with(sparlab, folder):
     attend(folder, "A", Scripted())
     counted = query(folder, "SELECT game FROM rounds WHERE status = 'complete' AND game IS NOT NULL")
     assert counted.game.tolist() == [1, 1, 2, 2, 3, 3]
+    sparlab("amend", folder, "--reason", "Too long")
     sparlab("report", folder)
     assert "differs from the present one in: game, sessions" in (folder / "report" / "index.html").read_text("utf-8")
 

@@ -50,3 +50,14 @@ def test_the_station_check_tries_the_keys_typing_sound_frames_and_disk(
     assert "against TPOSAS" in rows["Frame"]
     assert "GB free" in rows["Disk"]
     assert contents(folder) == before
+
+
+def test_a_station_has_not_passed_if_nobody_tried_it(headless, sparlab, folder, monkeypatch):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    monkeypatch.setattr("experiment.screen.station.PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr("experiment.screen.station.TIMED_SECONDS", 1)
+    monkeypatch.setattr("experiment.screen.station.MAX_LATE_SHARE", 1)
+    monkeypatch.setattr("experiment.screen.station.SAVE_EVERY_SECONDS", 60)
+    monkeypatch.setattr("experiment.screen.station.EXPECTED_BYTES", 0)
+    told = sparlab("check", folder, "--station", code=1).out
+    assert ("PROBLEM" in told, "something was not tried" in told) == (False, True)

@@ -1,6 +1,7 @@
 """Stations, and a hub that is a file or a real PostgreSQL server."""
 
 import io
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
@@ -9,6 +10,7 @@ from random import Random
 import psycopg
 import pytest
 from postgres import PASSWORD
+from side_by_side import sizes_after_waves
 from sqlalchemy import Engine, event
 from studies import (
     Scripted,
@@ -20,14 +22,16 @@ from studies import (
     edit_study,
     files_holding,
     query,
+    section,
     shorten,
     write_study,
 )
 
 from experiment.errors import InputError
 from experiment.store.backups import back_up
+from experiment.study.enrolment import enrol
 from experiment.study.folder import open_study
-from experiment.study.roll import roll_of
+from experiment.study.roll import Enrolled, roll_of
 from experiment.study.sync import conflicts, exchange
 from experiment.study.sync.hubs import open_hub
 
@@ -85,7 +89,7 @@ def test_a_study_moves_between_stations(sparlab, a, b, hub):
     assert "1 participant and 1 note or decision.\nReceived: data of 2 participants." in sparlab("sync", b, hub).out
     attend(b, "moves", Scripted(2))
     sync(hub, b, a)
-    assert "Allocated now: 3" in sparlab("allocate", a).out
+    assert "Allocated now: 3" in sparlab("allocate", a, "--hub", hub).out
     sync(hub, a, b)
     for station, name in ((b, "007"), (a, "7"), (a, "moves")):
         attend(station, name, Scripted(4))
@@ -169,7 +173,7 @@ def test_two_allocations_conflict_only_where_they_differ(sparlab, a, b, hub):
         attend(a, name, Scripted(seed))
     sync(hub, a, b)
     for station in (a, b):
-        sparlab("allocate", station)
+        sparlab("allocate", station, "--offline")
     change(b, "UPDATE allocations SET order_group = 1, opponents = 'eAI, TPOSAS, BEAI'")
     orders = everything(a)["allocations"]
     differing = query(a, "SELECT participant FROM allocations WHERE order_group > 1 ORDER BY 1").participant.tolist()
@@ -417,3 +421,93 @@ def test_a_password_is_never_printed_or_stored(sparlab, a, postgres, tmp_path, m
     sparlab("sync", a, bare)
     assert "s3cret" not in repr([results, list(tmp_path.rglob("*"))])
     assert not files_holding(tmp_path, "s3cret")
+
+
+@on_both_hubs
+def test_declining_on_a_stale_station_is_a_conflict_and_deletes_nothing(sparlab, a, b, hub):
+    enrol(open_study(a), [Enrolled("003")])
+    sync(hub, a, b)
+    attend(b, "003", Scripted())
+    sparlab("note", b, "003", "Keen")
+    data = everything(b)
+    sync(hub, b)
+    attend(a, "003", Scripted(agrees=False))
+    for station in (a, b):
+        assert "003: they consented on one station" in sparlab("sync", station, hub, code=1).out
+        assert (everything(station), disputed(station)) == (data, ["003"])
+    assert "still open: 1" in sparlab("settle", a, "--all", "--keep", 1).out
+    assert "--erase" in sparlab("settle", a, "003", "--keep", 2, code=2).err
+
+    refusal_counts = copy_of(b, "other outcome")
+    sparlab("withdraw", refusal_counts, "003", "--erase", "--yes")
+    assert query(refusal_counts, "SELECT * FROM answers").empty
+
+    sparlab("settle", a, "003", "--keep", 1)
+    sync(hub, a, b)
+    assert (disputed(b), everything(b)["frames"]) == ([], data["frames"])
+    sparlab("report", b)
+    assert "Declined" not in section((b / "report" / "index.html").read_text(encoding="utf-8"), "participants")
+
+
+def test_a_refusal_that_reaches_the_hub_before_the_consent_deletes_nothing_either(a, b, hub):
+    enrol(open_study(a), [Enrolled("003"), Enrolled("004")])
+    sync(hub, a, b)
+    attend(b, "003", Scripted())
+    frames = everything(b)["frames"]
+    for name in ("003", "004"):
+        attend(a, name, Scripted(agrees=False))
+    sync(hub, a, b, a)
+    assert everything(a)["frames"] == everything(b)["frames"] == frames
+    assert [person.participant for person in roll_of(open_study(b))] == disputed(a) == ["003"]
+
+
+@on_both_hubs
+@pytest.mark.parametrize("is_first", [False, True])
+def test_a_station_made_from_the_protocol_alone_joins(sparlab, a, hub, tmp_path, is_first):
+    (bare := tmp_path / "bare").mkdir()
+    shutil.copy(a / "protocol.yaml", bare)
+    for station, name in ((a, "A"), (bare, "B"), (bare, "Gone")):
+        attend(station, name, Scripted())
+    sparlab("withdraw", bare, "Gone", "--erase", "--yes")
+    for station in [bare, a, bare] if is_first else [a, bare, a]:
+        sparlab("sync", station, hub)
+    assert everything(a) == everything(bare)
+    assert query(a, "SELECT participant FROM sessions ORDER BY 1").participant.tolist() == ["A", "B"]
+    assert "Choose another" in sparlab("run", a, "Gone", "--new", code=2).err
+    for station in (a, bare):
+        sparlab("sync", station, tmp_path / "another hub.sqlite")
+    assert "different study" in sparlab("sync", write_study(tmp_path / "next year", brief), hub, code=2).err
+
+
+def test_a_study_that_was_made_apart_joins_only_when_told_to_and_if_it_fits(sparlab, a, hub, tmp_path):
+    apart = write_study(tmp_path / "apart", brief)
+    misfit = write_study(tmp_path / "field", source="kim2015")
+    attend(a, "A", Scripted())
+    attend(apart, "B", Scripted())
+    sync(hub, a)
+    assert "--join" in sparlab("sync", apart, hub, code=2).err
+    assert "does not fit" in sparlab("sync", misfit, hub, "--join", code=2).err
+    assert "different study" in sparlab("sync", misfit, hub, code=2).err
+    sparlab("sync", apart, hub, "--join")
+    sync(hub, a)
+    assert everything(a) == everything(apart)
+
+
+def test_allocating_goes_through_the_hub_so_that_two_stations_cannot_disagree(sparlab, a, b, hub):
+    for seed, name in enumerate("ABCDEF"):
+        attend((a, b)[seed % 2], name, Scripted(seed))
+    for station in (a, b):
+        sparlab("sync", station, hub)
+    hub.rename(unplugged := hub.with_name("unplugged"))
+    assert "Connect it" in sparlab("allocate", a, code=2).err
+    unplugged.rename(hub)
+    assert "Allocated now: 6" in sparlab("allocate", a).out
+    assert "Allocated now: 0" in sparlab("allocate", b).out
+    assert (everything(a), disputed(a)) == (everything(b), [])
+    (b / "data" / "hubs.json").unlink()
+    assert "--offline" in sparlab("allocate", b, code=2).err
+
+
+@pytest.mark.parametrize("station_count", [8, 12])
+def test_stations_that_draw_side_by_side_fill_the_orders_evenly(tmp_path, station_count):
+    assert sizes_after_waves(tmp_path, station_count, seed=1) == [6, 6, 6, 6]

@@ -139,6 +139,8 @@ def test_declining_with_the_mouse_and_playing_for_fun_store_nobody(desktop, fold
     desktop.start("run", folder, "--new")
     desktop.read("Taking part in this study")
     desktop.click(770, 678)
+    desktop.read("Leave this session?")
+    desktop.press("Left", "Return")
     turn_page(desktop, "Thank you")
     assert "Consent was declined" in desktop.finish()
     assert query(folder, "SELECT * FROM participants").empty

@@ -34,7 +34,7 @@ def sync(
 
     if is_address(folder):
         raise InputError("The study folder comes first, and then the hub: sparlab sync DIR TARGET")
-    study = open_data(Path(folder), finishes_erasures=False)
+    study = open_data(Path(folder))
     if (known := list(logbook.last_syncs(study))) and is_missing_file(target):
         _confirm_another_hub(target, usual=known[-1])
     _, is_in_agreement = sync_with(study, target, join=join)
@@ -49,29 +49,25 @@ def track(records: list["Record"], heading: str) -> Iterable["Record"]:
 
 def sync_with(study: "Study", target: str, *, join: bool = False) -> tuple["Database", bool]:
     """The hub, and whether no conflict is open."""
-    from experiment.study.erasure import wipe_station
     from experiment.study.locks import claim_everyone
     from experiment.study.mirrors import require_unmirrored
     from experiment.study.sync import exchange, logbook
     from experiment.study.sync.hubs import open_hub
 
     known = list(logbook.last_syncs(study))
+    if not study.simulated:
+        require_unmirrored(study.folder)
     with claim_everyone(study):
-        try:
-            if not study.simulated:
-                require_unmirrored(study.folder)
-            hub = open_hub(study, target, lambda name: join or _confirm_joining(name))
-            if hub.is_new:
-                say(f"Made a new hub: {hub.name}")
-            if erased_in_hub := exchange.exchange_erasures(study, hub):
-                say(f"Erasures carried out in the hub: {erased_in_hub}.")
-            known = [name for name in known if name != hub.name]
-        finally:
-            wiping = wipe_station(study)
-            if wiping.erased:
-                say(f"Erasures carried out in this station's database, backups and report: {wiping.erased}.")
-                name_hubs(known)
-            tell_what_remains(wiping)
+        hub = open_hub(study, target, lambda name: join or _confirm_joining(name))
+        if hub.is_new:
+            say(f"Made a new hub: {hub.name}")
+        erased_in_hub, wiping = exchange.exchange_erasures(study, hub)
+        if erased_in_hub:
+            say(f"Erasures carried out in the hub: {erased_in_hub}.")
+        if wiping.erased:
+            say(f"Erasures carried out in this station's database, backups and report: {wiping.erased}.")
+            name_hubs([name for name in known if name != hub.name])
+        tell_what_remains(wiping)
         sent, received = exchange.exchange_data(study, hub, track)
         logbook.note_sync(study, hub.name)
     for verb, transfer in (("Sent", sent), ("Received", received)):

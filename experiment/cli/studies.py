@@ -39,6 +39,7 @@ def allocate(
         return
     if hub and offline:
         raise InputError("--offline draws without a hub. Leave it or --hub out.")
+    allocation.require_agreement(study)
     synced = None if offline else _synced_hub(study, hub)
     require_acknowledged(study)  # the sync may have brought an amendment
     allocated = allocation.allocate(
@@ -69,6 +70,7 @@ def allocate(
 
 def _synced_hub(study: "Study", target: str | None) -> "Database | None":
     """Orders are drawn knowing everyone, and every order, that the hub knows."""
+    from experiment.store import StoreError
     from experiment.study.allocation import other_stations
     from experiment.study.sync.hubs import is_missing_file
     from experiment.study.sync.logbook import last_syncs
@@ -76,11 +78,14 @@ def _synced_hub(study: "Study", target: str | None) -> "Database | None":
     cure = "or name it with --hub. If no other station has people that this one lacks, or will allocate, add --offline."
     if not (target := target or next(reversed(last_syncs(study)), None)):
         if other_stations(study):
-            raise InputError(f"People have been run on other stations too. Sync with their hub first, {cure}")
+            raise InputError(f"People have been run on another PC or in another folder too. Sync with the hub, {cure}")
         return None
     if is_missing_file(target):
         raise InputError(f"Orders are drawn through the hub, and {target} is not there. Connect it, {cure}")
-    return sync_with(study, target)[0]
+    try:
+        return sync_with(study, target)[0]
+    except StoreError as error:
+        raise InputError(f"{error}\nOrders are drawn through the hub. Mend that, {cure}") from None
 
 
 def report(folder: Folder) -> None:

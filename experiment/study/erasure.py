@@ -59,7 +59,8 @@ def add_markers(connection: Connection, markers: Markers) -> None:
 
 
 def _has_consented(connection: Connection, enrolment: str) -> bool:
-    own = select(schema.consents).join(schema.sessions).join(schema.participants).filter_by(enrolment=enrolment)
+    whose = select(schema.participants.c.participant).filter_by(enrolment=enrolment)
+    own = select(schema.consents).where(schema.consents.c.participant.in_(whose))
     rivals = connection.scalars(select(schema.rivals.c.rows_json).filter_by(enrolment=enrolment)).all()
     in_rivals = any("consents" in tables for rows in rivals for tables in json.loads(rows).values())
     return in_rivals or connection.execute(own).first() is not None

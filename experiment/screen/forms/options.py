@@ -44,6 +44,8 @@ class _Options(Question):
         self._keys = numbers or [
             label.lstrip("+").replace(",", ".") if NUMERAL.fullmatch(label) else "" for label in labels
         ]
+        if numbers == [str(number) for number in range(1, 11)]:
+            self._keys = [*numbers[:-1], "0"]  # as on the keyboard, so that every answer is one key
         self._typed = ""  # the start of a number
         self._chosen: int | None = None
 
@@ -55,9 +57,8 @@ class _Options(Question):
         count, digit, begun, self._typed = len(self._boxes), DIGIT_KEYS.get(press.key or 0), self._typed, ""
         # On some layouts, one key is a digit by its place and a sign by its print.
         for character in filter(None, [press.sign, "" if digit is None else str(digit)]):
-            # After a minus, a digit is never taken for the positive number. A 0 that is on no button stands for 10.
-            afresh = [] if begun == "-" else [character, *["10"] * (character == "0")]
-            for typed in (begun + character, *afresh):
+            # After a minus, a digit is never taken for the positive number.
+            for typed in [begun + character, *[character] * (begun != "-")]:
                 if fitting := [key for key in self._keys if key.startswith(typed)]:
                     if typed in fitting:
                         self._choose(self._keys.index(typed))

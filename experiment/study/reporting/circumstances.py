@@ -82,7 +82,11 @@ def _devices(rounds: pd.DataFrame, unknown: str) -> QualityCheck:
     used = rounds[rounds["input_device"] != "none"].groupby("participant")["input_device"]
     devices = used.first().where(used.nunique() == 1, "both")
     counts = [f"{device}: {count}" for device, count in devices.value_counts().sort_index().items()]
-    result = f"Participants by what they played with. {listing(counts).capitalize()}." if counts else "None is known."
+    result = (
+        f"Participants by what they played with. {listing(counts).capitalize()}."
+        if counts
+        else "No round tells what it was played with."
+    )
     return QualityCheck("Input devices", result + unknown, sorted(devices.index[devices == "both"]))
 
 

@@ -50,6 +50,7 @@ def _design(protocol: Protocol, plan: Plan) -> Iterator[str]:
             f"Orders were allocated at random within blocks of similar skill, with the draw repeated to even out "
             f"{listing(measure.label for measure in plan.checked_measures)} between the order groups."
         )
+        yield "Anyone who came after the first draw was allocated so as to keep the groups alike."
     else:
         yield "On arrival, each participant was given an order at random from those that had been used least."
     if named := conditions_named(protocol):

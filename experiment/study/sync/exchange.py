@@ -13,7 +13,7 @@ from experiment.study.continuity import find_breaks
 from experiment.study.design import PROTOCOL_FILE, stored_design
 from experiment.study.differences import differences
 from experiment.study.enrolment import erased_enrolments
-from experiment.study.erasure import add_markers, wipe_hub
+from experiment.study.erasure import Wiping, add_markers, wipe_hub, wipe_station
 from experiment.study.folder import Study, open_study
 from experiment.study.reservations import reserve_next_order
 from experiment.study.sync.merging import merge, new_ids
@@ -31,16 +31,13 @@ class Transfer:
     entries: int  # notes, exclusions, amendments and the like
 
 
-def exchange_erasures(study: Study, hub: Database) -> int:
-    """Return how many were carried out in the hub. `wipe_station` must follow.
-
-    They go first, and also between stations whose protocols no longer fit.
-    """
+def exchange_erasures(study: Study, hub: Database) -> tuple[int, Wiping]:
+    """What was erased in the hub, and here. They go first, and also between stations whose protocols no longer fit."""
     for source, target in ((study.database, hub), (hub, study.database)):
         markers = {row.enrolment: row.id_digest for row in source.rows(select(schema.erasures))}
         with target.writing() as connection:
             add_markers(connection, markers)
-    return wipe_hub(hub)
+    return wipe_hub(hub), wipe_station(study)
 
 
 def exchange_data(study: Study, hub: Database, track: Tracker) -> tuple[Transfer, Transfer]:
