@@ -3,7 +3,8 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from functools import partial
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from pydantic import ValidationError
 from experiment.errors import InputError, suggest
 from experiment.opponents.own.settings import REFERENCE, own_opponent
 from experiment.opponents.own.sources import Shelf
+from experiment.opponents.separators import Parameter, require_one_reading
 from experiment.opponents.settings import BUILT_IN
 from experiment.settings import Settings
 
@@ -57,8 +59,7 @@ def parse_opponent(text: str, known: Mapping[str, Settings] = BUILT_IN, folders:
 def parse_variants(text: str, known: Mapping[str, Settings] = BUILT_IN, folders: Sequence[Path] = ()) -> list[Variant]:
     """Also read `BEAI:scale=10,30,90`. With several such parameters, there is a variant for each combination."""
     name, base, listed = _split(text, known, folders)
-    fields = base.parameter_model.model_fields
-    values = _values_by_parameter(name, listed, [field.alias or key for key, field in fields.items()])
+    values = _values_by_parameter(name, base, listed)
     if (count := math.prod(map(len, values.values()))) > MAX_VARIANTS:
         raise InputError(f"{name} has {count:,} combinations of values, and the limit is {MAX_VARIANTS}. Give fewer.")
     variants = []
@@ -97,18 +98,39 @@ def _problem(found: Mapping[str, Any]) -> str:
     return f"{subject}{found['msg'].removeprefix('Value error, ')}."
 
 
-def _values_by_parameter(name: str, listed: str, names: list[str]) -> dict[str, list[str]]:
-    values: dict[str, list[str]] = {}
+def _values_by_parameter(name: str, base: Settings, listed: str) -> dict[str, list[str]]:
+    annotations = {field.alias or key: field.annotation for key, field in base.parameter_model.model_fields.items()}
+    runs = _runs_by_parameter(name, listed, list(annotations))
+    for key, its_runs in runs.items():
+        for run in its_runs:
+            require_one_reading(Parameter(key, annotations[key], partial(_allows, base, key)), run)
+    return {key: list(chain.from_iterable(its_runs)) for key, its_runs in runs.items()}
+
+
+def _runs_by_parameter(name: str, listed: str, names: list[str]) -> dict[str, list[list[str]]]:
+    """A run is the values that follow one `name=`."""
+    runs: dict[str, list[list[str]]] = {}
+    run: list[str] = []
     for part in filter(None, map(str.strip, listed.split(","))):
         key, equals, value = (word.strip() for word in part.partition("="))
         if equals and key not in names:
             raise InputError(f"{name} has no parameter {key!r}. {suggest(key, names)}")
-        if equals and key in values:
-            raise InputError(f"{name} has {key} twice. Give it once; for a sweep, list its values with commas.")
+        if equals and key in list(runs)[:-1]:
+            raise InputError(f"{name} has {key} twice. Give it once; for a sweep, put its values next to each other.")
         if equals:
-            values[key] = [value]
-        elif values and key not in names:
-            next(reversed(values.values())).append(part)
+            run = [value]
+            runs.setdefault(key, []).append(run)
+        elif run and key not in names:
+            run.append(part)
         else:
             raise InputError(f"{part!r} after {name} has no value. Write it as name=value.")
-    return values
+    return runs
+
+
+def _allows(base: Settings, key: str, value: str) -> bool:
+    """Within the parameter's own limits, whatever the others are."""
+    try:
+        with_parameters(base, {key: value})
+    except ValidationError as error:
+        return all(problem["loc"][:1] != (key,) for problem in error.errors())
+    return True
