@@ -54,10 +54,11 @@ def test_shares_get_wilsons_interval(count, total, interval):
     assert (wilson(-1), wilson(1)) == pytest.approx(interval, abs=1e-4)
 
 
-def test_mctsai_with_zen_is_about_as_strong_as_the_original(sparlab, shared):
+def test_mctsai_with_zen_wins_as_fast_and_as_clearly_as_the_original(sparlab, shared):
     zen = ("--character", shared / "fightingice" / "characters" / "ZEN")
-    assert as_table(sparlab, "MctsAi", "idle", *zen, "--rounds", 100).frames.mean() == pytest.approx(1830, rel=0.25)
-    against_random = as_table(sparlab, "MctsAi", "random", *zen, "--rounds", 40)
+    assert as_table(sparlab, "MctsAi", "idle", *zen, "--rounds", 150).frames.mean() == pytest.approx(1830, rel=0.08)
+    against_random = as_table(sparlab, "MctsAi", "random", *zen, "--rounds", 100)
+    assert against_random.frames.mean() == pytest.approx(2350, rel=0.1)
     assert against_random.eval("p1_hp - p2_hp").mean() == pytest.approx(275, abs=50)
 
 
@@ -85,11 +86,14 @@ def test_a_study_lends_its_rules_and_its_opponents(sparlab, folder, quick):
     ("arguments", "pairs"),
     [
         ("idle random expert", "idle-random idle-expert random-expert"),
-        ("expert:skill=0,1 idle random", "0-idle 0-random 1-idle 1-random"),
-        ("idle expert:skill=0,1", "idle-0 idle-1"),
+        ("expert:skill=0,skill=1 idle random", "0-idle 0-random 1-idle 1-random"),
+        ("idle expert:skill=0,skill=1", "idle-0 idle-1"),
         ("expert:skill=0,0.5,1,1", "0-0.5 0-1 0.5-1"),
-        ("expert:skill=0,1 expert:skill=0,1", "0-0 0-1 1-0 1-1"),
-        ("expert:skill=0,1,mashing=0,1 idle", "0,mashing=0-idle 0,mashing=1-idle 1,mashing=0-idle 1,mashing=1-idle"),
+        ("expert:skill=0,skill=1 expert:skill=0,skill=1", "0-0 0-1 1-0 1-1"),
+        (
+            "expert:skill=0,skill=1,mashing=0,mashing=1 idle",
+            "0,mashing=0-idle 0,mashing=1-idle 1,mashing=0-idle 1,mashing=1-idle",
+        ),
         ("idle expert --against random --against idle", "random-idle idle-idle random-expert idle-expert"),
     ],
 )
@@ -152,7 +156,8 @@ def test_a_player_that_never_attacks_gets_a_figure_too(sparlab, quick, tmp_path)
         ("BEAI:scale=10,x idle", "scale is 'x'"),
         ("BEAI:scale=1,2,3,4,5,playouts=1,2,3,4,5,max_depth=1,2,3,4,5 idle", "125 combinations"),
         ("BEAI scale=10", "after a colon"),
-        ("expert:skill=0,5 idle", "A comma starts another value"),
+        ("expert:skill=0,5 idle", "Write skill=0.5"),
+        ("expert:skill=2,5 idle", "A comma starts another value"),
         ("BEAI:milliseconds=1,playouts=50,500 idle", "replaces 'playouts'"),
         ("idle random expert --rounds 400000", "1,200,000 rounds"),
         ("idle idle --scheduler 127.0.0.1:8786 --workers 2", "Leave it or --scheduler out"),

@@ -17,6 +17,7 @@ PARAMETERS = {
     "expand_after": "expansion after {} visits",
     "max_depth": "a depth of up to {}",
     "playout_frames": "playouts of {} frames",
+    "ties": "the “{}” rule for ties",
     "playout_actions": "{} actions a side",
     "lookahead": "the “{}” look-ahead",
     "opponent_model": "a {} model of the player",

@@ -26,6 +26,18 @@ AIR_CHOICES = np.array([*(attack for attack in ATTACKS if attack.name.startswith
 BASIC_ATTACKS = np.array([one for one in GROUND_CHOICES if Action.STAND_A <= one <= Action.CROUCH_FB], np.int64)
 MAX_CHOICES = max(len(GROUND_CHOICES), len(AIR_CHOICES)) + 1  # Spar can also wait
 
+# The order in which FightingICE's MctsAi lists its actions: on the ground, then in the air.
+_LISTED = """
+    STAND_D_DF_FC STAND_D_DB_BA BACK_STEP FORWARD_WALK DASH JUMP FOR_JUMP BACK_JUMP STAND_GUARD CROUCH_GUARD
+    THROW_A THROW_B STAND_A STAND_B CROUCH_A CROUCH_B STAND_FA STAND_FB CROUCH_FA CROUCH_FB
+    STAND_D_DF_FA STAND_D_DF_FB STAND_F_D_DFA STAND_F_D_DFB STAND_D_DB_BB
+    AIR_GUARD AIR_A AIR_B AIR_DA AIR_DB AIR_FA AIR_FB AIR_UA AIR_UB
+    AIR_D_DF_FA AIR_D_DF_FB AIR_F_D_DFA AIR_F_D_DFB AIR_D_DB_BA AIR_D_DB_BB
+"""
+_PLACES = {Action[name]: place for place, name in enumerate(_LISTED.split())}
+# By action. Spar's waits are not listed, and come last.
+PLACE_AMONG_EQUALS = np.array([_PLACES.get(action, len(_PLACES)) for action in Action], np.uint8)
+
 CHOICES = record(count=np.int32, actions=(np.uint8, MAX_CHOICES))
 
 

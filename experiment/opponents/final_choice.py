@@ -1,6 +1,6 @@
 """Which first action is played when the search has ended.
 
-Each rule takes the root's nodes, which are in random order: to take the first of equals is to break a tie at random.
+Each rule takes the first of equals among the root's nodes, which are shuffled or in the listed order, as `ties` says.
 """
 
 from collections.abc import Iterable

@@ -39,6 +39,7 @@ SETTINGS = record(
     tolerance_hp=np.float64,
     exploration=np.float64,
     normalises=np.bool_,
+    orders_ties=np.bool_,
     expand_after=np.int32,
     max_depth=np.int32,
     playout_frames=np.int32,
@@ -172,7 +173,7 @@ def descend(search: Record, families: np.ndarray) -> int:
     index, depth = 0, 0
     while index != NO_FAMILY:
         family = families[index]
-        node = select(search.tree, family, depth, settings.exploration, settings.normalises)
+        node = select(search.tree, family, depth, settings)
         search.path_families[depth] = index
         search.path_nodes[depth] = node
         search.lookahead.plans[search.side].actions[depth] = family.actions[node]

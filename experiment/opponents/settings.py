@@ -27,6 +27,7 @@ ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) el
 Lookahead = Annotated[Literal["exact", "fightingice"], ANY_CASE]
 Share = Annotated[float, Field(ge=0, le=1)]
 OpponentModel = Annotated[Literal["roulette", "uniform"], ANY_CASE]
+Ties = Annotated[Literal["first", "random"], ANY_CASE]
 DistanceBands = Annotated[
     tuple[Annotated[int, Field(gt=0, lt=960)], ...],
     Field(max_length=MAX_DISTANCE_EDGES),
@@ -65,6 +66,7 @@ class TreeSettings(Settings):
     expand_after: int = Field(default=7, ge=1, le=MAX_PLAYOUTS)
     max_depth: int = Field(default=3, ge=1, le=MAX_DEPTH)
     playout_frames: int = Field(default=60, ge=1, le=3600)
+    ties: Ties = "random"
 
     @property
     def budget_frames(self) -> int:
@@ -84,6 +86,7 @@ class TreeSettings(Settings):
         return {
             "max_hp": max_hp,
             "normalises": self.normalises,
+            "orders_ties": self.ties == "first",
             "exploration": self.exploration,
             "expand_after": self.expand_after,
             "max_depth": self.max_depth,
@@ -125,6 +128,7 @@ class MctsAiSettings(SearchSettings):
     exploration: float = Field(default=3, ge=0)
     expand_after: int = Field(default=10, ge=1, le=MAX_PLAYOUTS)
     max_depth: int = Field(default=2, ge=1, le=MAX_DEPTH)
+    ties: Ties = "first"
     lookahead: Lookahead = "fightingice"
     opponent_model: OpponentModel = "uniform"
 

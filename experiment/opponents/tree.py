@@ -9,11 +9,13 @@ import numpy as np
 
 from experiment.compiled import Record, inlined, record
 from experiment.opponents.chance import draw_below
-from experiment.opponents.choices import MAX_CHOICES
+from experiment.opponents.choices import MAX_CHOICES, PLACE_AMONG_EQUALS
 from experiment.opponents.equations import normalised, ucb1, uncertainty, updated_mean, urge_to_explore
 
 MAX_DEPTH = 10
 NO_FAMILY = -1
+# The same scores in another order give a mean that differs by rounding, which must not settle a tie.
+ROUNDING = 1e-10
 
 FAMILY = record(
     means=(np.float64, MAX_CHOICES),
@@ -46,8 +48,15 @@ def clear(tree: Record) -> None:
 
 
 @inlined
+def _start_node(family: Record, node: int) -> None:
+    family.means[node] = 0.0
+    family.visits[node] = 0
+    family.children[node] = NO_FAMILY
+
+
+@inlined
 def add_family(tree: Record, families: np.ndarray, depth: int, choices: Record, stream: Record) -> int:
-    """Create one node for each choice. They are shuffled, so taking the first of equals breaks ties at random."""
+    """Create one node for each choice. They are shuffled, and so are first tried in random order."""
     index: int = tree.family_count
     tree.family_count += 1
     family = families[index]
@@ -60,24 +69,40 @@ def add_family(tree: Record, families: np.ndarray, depth: int, choices: Record, 
         swap = draw_below(stream, node + 1)
         family.actions[node] = family.actions[swap]
         family.actions[swap] = choices.actions[node]
-        family.means[node] = 0.0
-        family.visits[node] = 0
-        family.children[node] = NO_FAMILY
+        _start_node(family, node)
     return index
 
 
 @inlined
-def select(tree: Record, family: Record, depth: int, exploration: float, normalises: bool) -> int:
-    """The first node not yet tried, or else the one with the highest UCB1."""
+def _file_among_tried(family: Record) -> int:
+    """Move the next untried node to its place among the tried ones, which stay in the listed order."""
+    node = int(family.total_visits)
+    action = family.actions[node]
+    while node > 0 and PLACE_AMONG_EQUALS[family.actions[node - 1]] > PLACE_AMONG_EQUALS[action]:
+        family.actions[node] = family.actions[node - 1]
+        family.means[node] = family.means[node - 1]
+        family.uncertainties[node] = family.uncertainties[node - 1]
+        family.visits[node] = family.visits[node - 1]
+        family.children[node] = family.children[node - 1]
+        node -= 1
+    _start_node(family, node)
+    family.actions[node] = action
+    return node
+
+
+@inlined
+def select(tree: Record, family: Record, depth: int, settings: Record) -> int:
+    """The next node not yet tried, or else the first with the highest UCB1. So the nodes' order settles ties."""
     if family.total_visits < family.node_count:
-        return int(family.total_visits)
-    lowest, highest = (tree.lowest_mean[depth], tree.highest_mean[depth]) if normalises else (0.0, 1.0)
-    urge = urge_to_explore(family.total_visits, exploration)
-    best, best_bound = 0, -math.inf
+        return _file_among_tried(family) if settings.orders_ties else int(family.total_visits)
+    lowest, highest = (tree.lowest_mean[depth], tree.highest_mean[depth]) if settings.normalises else (0.0, 1.0)
+    urge = urge_to_explore(family.total_visits, settings.exploration)
+    margin = ROUNDING if settings.orders_ties else 0.0
+    best, bound_to_beat = 0, -math.inf
     for node in range(family.node_count):
         bound = ucb1(normalised(family.means[node], lowest, highest), urge, family.uncertainties[node])
-        if bound > best_bound:
-            best, best_bound = node, bound
+        if bound > bound_to_beat:
+            best, bound_to_beat = node, bound + margin
     return best
 
 
