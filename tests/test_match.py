@@ -56,7 +56,7 @@ def test_shares_get_wilsons_interval(count, total, interval):
 
 def test_mctsai_with_zen_wins_as_fast_and_as_clearly_as_the_original(sparlab, shared):
     zen = ("--character", shared / "fightingice" / "characters" / "ZEN")
-    assert as_table(sparlab, "MctsAi", "idle", *zen, "--rounds", 150).frames.mean() == pytest.approx(1830, rel=0.08)
+    assert as_table(sparlab, "MctsAi", "idle", *zen, "--rounds", 300).frames.mean() == pytest.approx(1830, rel=0.08)
     against_random = as_table(sparlab, "MctsAi", "random", *zen, "--rounds", 100)
     assert against_random.frames.mean() == pytest.approx(2350, rel=0.1)
     assert against_random.eval("p1_hp - p2_hp").mean() == pytest.approx(275, abs=50)

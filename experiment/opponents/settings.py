@@ -251,9 +251,9 @@ class SparSettings(TreeSettings):
 
 # Set to end as far behind MctsAi as the three groups of Ishihara et al. (2018) did.
 SIMULATED_PLAYERS = {
-    "beginner": SimulatedPlayerSettings(skill=0.15, mashing=0.885, patience=0.1, jumping=0.1, fireballs=0.1),
-    "intermediate": SimulatedPlayerSettings(skill=0.4, mashing=0.655, patience=0.25, jumping=0.15, fireballs=0.2),
-    "expert": SimulatedPlayerSettings(skill=0.75, mashing=0.04, patience=0.77, jumping=0.1, fireballs=0.3),
+    "beginner": SimulatedPlayerSettings(skill=0.15, mashing=0.89, patience=0.1, jumping=0.1, fireballs=0.1),
+    "intermediate": SimulatedPlayerSettings(skill=0.4, mashing=0.625, patience=0.25, jumping=0.15, fireballs=0.2),
+    "expert": SimulatedPlayerSettings(skill=0.75, mashing=0.08, patience=0.77, jumping=0.1, fireballs=0.3),
 }
 
 BUILT_IN: dict[str, Settings] = {
