@@ -123,7 +123,7 @@ class MctsAiSettings(SearchSettings):
     normalises = False
     pauses_before_moves = True
 
-    # What the original manages in a frame. With 200, it dwells on moves that fall short of a fighter who stands still.
+    # What the original manages in a frame.
     playouts: int = Field(default=100, ge=1, le=MAX_PLAYOUTS)
     exploration: float = Field(default=3, ge=0)
     expand_after: int = Field(default=10, ge=1, le=MAX_PLAYOUTS)
