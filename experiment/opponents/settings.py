@@ -27,6 +27,7 @@ ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) el
 Lookahead = Annotated[Literal["exact", "fightingice"], ANY_CASE]
 Share = Annotated[float, Field(ge=0, le=1)]
 OpponentModel = Annotated[Literal["roulette", "uniform"], ANY_CASE]
+Ties = Annotated[Literal["first", "random"], ANY_CASE]
 DistanceBands = Annotated[
     tuple[Annotated[int, Field(gt=0, lt=960)], ...],
     Field(max_length=MAX_DISTANCE_EDGES),
@@ -65,6 +66,7 @@ class TreeSettings(Settings):
     expand_after: int = Field(default=7, ge=1, le=MAX_PLAYOUTS)
     max_depth: int = Field(default=3, ge=1, le=MAX_DEPTH)
     playout_frames: int = Field(default=60, ge=1, le=3600)
+    ties: Ties = "random"
 
     @property
     def budget_frames(self) -> int:
@@ -84,6 +86,7 @@ class TreeSettings(Settings):
         return {
             "max_hp": max_hp,
             "normalises": self.normalises,
+            "orders_ties": self.ties == "first",
             "exploration": self.exploration,
             "expand_after": self.expand_after,
             "max_depth": self.max_depth,
@@ -120,11 +123,12 @@ class MctsAiSettings(SearchSettings):
     normalises = False
     pauses_before_moves = True
 
-    # What the original manages in a frame. With 200, it dwells on moves that fall short of a fighter who stands still.
+    # What the original manages in a frame.
     playouts: int = Field(default=100, ge=1, le=MAX_PLAYOUTS)
     exploration: float = Field(default=3, ge=0)
     expand_after: int = Field(default=10, ge=1, le=MAX_PLAYOUTS)
     max_depth: int = Field(default=2, ge=1, le=MAX_DEPTH)
+    ties: Ties = "first"
     lookahead: Lookahead = "fightingice"
     opponent_model: OpponentModel = "uniform"
 
@@ -247,9 +251,9 @@ class SparSettings(TreeSettings):
 
 # Set to end as far behind MctsAi as the three groups of Ishihara et al. (2018) did.
 SIMULATED_PLAYERS = {
-    "beginner": SimulatedPlayerSettings(skill=0.15, mashing=0.885, patience=0.1, jumping=0.1, fireballs=0.1),
-    "intermediate": SimulatedPlayerSettings(skill=0.4, mashing=0.655, patience=0.25, jumping=0.15, fireballs=0.2),
-    "expert": SimulatedPlayerSettings(skill=0.75, mashing=0.04, patience=0.77, jumping=0.1, fireballs=0.3),
+    "beginner": SimulatedPlayerSettings(skill=0.15, mashing=0.89, patience=0.1, jumping=0.1, fireballs=0.1),
+    "intermediate": SimulatedPlayerSettings(skill=0.4, mashing=0.625, patience=0.25, jumping=0.15, fireballs=0.2),
+    "expert": SimulatedPlayerSettings(skill=0.75, mashing=0.08, patience=0.77, jumping=0.1, fireballs=0.3),
 }
 
 BUILT_IN: dict[str, Settings] = {
