@@ -11,7 +11,7 @@ from sqlalchemy import event
 from sqlalchemy.pool import Pool
 from studies import Scripted, attend, brief, contents, copy_of, files_holding, query, write_study
 
-from experiment.store import backups
+from experiment.store import Database, Fault, StoreError, backups
 from experiment.study.folder import open_study
 
 
@@ -159,3 +159,14 @@ def test_a_mirrored_folder_is_refused_with_the_cure(sparlab, study, tmp_path, mo
 def test_folders_that_only_sound_like_a_service_are_accepted(sparlab, tmp_path):
     (tmp_path / ".dropbox").mkdir()  # its settings, in a home folder
     sparlab("new", tmp_path / "Dropbox-free" / "OneDriveStudy")
+
+
+def test_an_erasure_makes_room_for_its_marker_on_a_disk_that_is_quite_full(sparlab, study, monkeypatch):
+    def writing(database, writing=Database.writing):
+        if files_holding(study / "data" / "backups", "Hanako"):
+            raise StoreError("The disk is full.", Fault.FULL)
+        return writing(database)
+
+    monkeypatch.setattr(Database, "writing", writing)
+    sparlab("withdraw", study, "Hanako", "--erase", "--yes")
+    assert (files_holding(study, "Hanako"), len(files_holding(study / "data" / "backups", "Stays"))) == ([], 1)

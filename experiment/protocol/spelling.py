@@ -1,6 +1,7 @@
 """YAML takes 007, 2.50, true and 2026-04-01 for other things than text. Where text is wanted, they stay as typed."""
 
 import io
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -61,7 +62,7 @@ def new_yaml() -> YAML:
 def edited_text(text: str, edit: Callable[[Any], None]) -> str:
     """With its comments and spellings kept."""
     yaml, edited = new_yaml(), io.StringIO()
-    yaml.preserve_quotes, yaml.width = True, 120
+    yaml.preserve_quotes, yaml.width = True, sys.maxsize  # a new line break could change a Japanese text
     yaml.indent(mapping=2, sequence=4, offset=2)
     edit(document := yaml.load(text))
     yaml.dump(document, edited)

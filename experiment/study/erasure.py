@@ -8,11 +8,12 @@ import shutil
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from sqlalchemy import Connection, select
 
 from experiment.errors import InputError
-from experiment.store import Database, StoreError, schema
+from experiment.store import Database, Fault, StoreError, schema
 from experiment.store.backups import back_up, backups_of
 from experiment.study.copies import copies_holding
 from experiment.study.enrolment import id_digest
@@ -88,8 +89,24 @@ def erase(study: Study, person: Enrolled) -> None:
     """`wipe_station` must follow."""
     require_erasable(person)
     digest = id_digest(study.database.identity.study, person.participant)
-    with claim(study, person), study.database.writing() as connection:
-        add_markers(connection, dict.fromkeys([person.enrolment, *person.rival_enrolments], digest))
+    markers = dict.fromkeys([person.enrolment, *person.rival_enrolments], digest)
+
+    def store_markers() -> None:
+        with study.database.writing() as connection:
+            add_markers(connection, markers)
+
+    with claim(study, person):
+        try:
+            try:
+                store_markers()
+            except StoreError as error:
+                if error.fault is not Fault.FULL:
+                    raise
+                for path in _backups_to_drop(study.database, markers):  # they must go anyway, and that makes room
+                    path.unlink()
+                store_markers()
+        except StoreError as error:
+            raise InputError(f"{error} {person.participant} has NOT been erased: then repeat this command.") from None
 
 
 def decline(study: Study, person: Enrolled) -> None:
@@ -139,12 +156,16 @@ def wipe_station(study: Study) -> Wiping:
     return wiping
 
 
+def _backups_to_drop(database: Database, markers: Markers) -> list[Path]:
+    if (backups := backups_of(database, markers)) and not database.is_sound():
+        raise StoreError(f"{database.path} is damaged, so its backups are kept. Put one in its place, and erase again.")
+    return backups
+
+
 def _wipe_station(study: Study, markers: Markers, wiping: Wiping) -> None:
     """Files go first, which makes room on a full disk."""
     database, erased = study.database, _erased(markers)
-    if (backups := backups_of(database, markers)) and not database.is_sound():
-        raise StoreError(f"{database.path} is damaged, so its backups are kept. Put one in its place, and erase again.")
-    for path in backups:
+    for path in (dropped := _backups_to_drop(database, markers)):
         with wiping.step():
             path.unlink()
     for folder in (one for enrolment in erased for one in study.opponents_folder.glob(f"*-{enrolment}")):
@@ -162,7 +183,7 @@ def _wipe_station(study: Study, markers: Markers, wiping: Wiping) -> None:
             _mark_wiped(database, markers)
             wiping.erased, wiping.copies = _count_people(markers), copies_holding(study, erased)
         # The erasure does not depend on these: the next session and the next report make them too.
-        if backups:
+        if dropped or (erased and not wiping.obstacles):
             with suppress(InputError, OSError):
                 back_up(database)
         if had_report:

@@ -31,7 +31,8 @@ class _Options(Question):
         below: float = 0,
     ) -> None:
         """`numbers` are shown with the labels, and typing one chooses it. Without them, a numeral is typed."""
-        self._stacked = columns > MOST_SIDE_BY_SIDE or not any(labels)
+        has_wide_numbers = any(not 0 <= int(number) <= 10 for number in numbers)
+        self._stacked = columns > MOST_SIDE_BY_SIDE or not any(labels) or has_wide_numbers
         width = (INNER_WIDTH + GAP) / columns - GAP
         room, size = (width - 10, 14) if self._stacked else (width - NUMBER_WIDTH - 7, 16)
         self._labels = [window.lettering.paragraph(label, size, room) for label in labels]
