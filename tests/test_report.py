@@ -21,7 +21,10 @@ def made_up(people, measures=("fun",), conditions="ABC", *, skill=True):
 def report(sparlab, tmp_path):
     def run(table, *options, out="report"):
         table.to_csv(tmp_path / "成績 表.csv")
-        sparlab("analyze", tmp_path / "成績 表.csv", "--out", tmp_path / out, *options)
+        conditions = dict.fromkeys(name.rpartition("_")[2] for name in table if "_" in name and name != "skill_group")
+        sparlab(
+            "analyze", tmp_path / "成績 表.csv", "--out", tmp_path / out, "--conditions", ",".join(conditions), *options
+        )
         return (tmp_path / out / "index.html").read_text(encoding="utf-8"), pd.read_csv(tmp_path / out / "results.csv")
 
     return run
@@ -53,7 +56,7 @@ def test_a_winner_is_named_only_with_a_pairwise_test(report):
     table["clear_C"] += 10
     # The order of the three is consistent enough for Friedman, and two people differ hugely the other way.
     table[["vague_A", "vague_B", "vague_C"]] = [[1, 2, 3]] * 10 + [[300, 200, 100]] * 2
-    page, results = report(table)
+    page, results = report(table, "--keep", "100,200,300")
     summary = section(page, "summary")
     assert results.query("test == 'friedman'").p_holm.max() < 0.05
     assert re.search(r"Clear differed [^V]* it was higher with C than with A or B\. Vague differed", summary)
@@ -98,7 +101,7 @@ def test_a_tables_own_groups_are_used_as_they_are(report, skill):
 def test_a_slipped_decimal_point_is_pointed_out(report):
     table = made_up(9, skill=False)
     table.loc["P7", "fun_B"] = 45
-    page, _ = report(table)
+    page, _ = report(table, "--keep", "45")
     assert "Extreme scores" in section(page, "summary")
     assert "quartiles. Fun: 1. P7" in section(page, "quality")
 
@@ -158,7 +161,8 @@ def test_names_stay_text_in_page_figure_and_table(report, tmp_path, chromium):
     table = made_up(9, ["<img src=x>"], ["<u>", "$x^$", "強敵"]).rename({"P1": "<script>alert(1)</script>"})
     table.iloc[:, 1] += 10
     table.iloc[1, 2] = np.nan
-    _, results = report(table, "--groups", "=1+1,上級者", "--title", "</title><u>{{ 7*7 }}", "--family", "both")
+    options = ["--groups", "=1+1,上級者", "--title", "</title><u>{{ 7*7 }}", "--family", "both"]
+    _, results = report(table, *options, "--people", "<script>alert(1)</script>")
     assert {"'=1+1", "上級者"} <= set(results.group)
     probe = "() => [document.querySelectorAll('u, script, img').length, document.body.innerText]"
     elements, text = in_browser(chromium, tmp_path / "report" / "index.html", probe, tmp_path)
@@ -187,7 +191,7 @@ def test_a_report_replaces_its_own_files_and_no_others(sparlab, report, tmp_path
     kept = {path.name for path in (tmp_path / "report" / "figures").glob("*.svg")}
     assert kept == {"figure-01-new.svg", "figure-01-old-edited.svg"}
 
-    made_up(4).to_csv(tmp_path / "results.csv")
+    made_up(4, conditions=["eAI", "BEAI"]).to_csv(tmp_path / "results.csv")
     before = contents(tmp_path)
     assert "would be overwritten" in sparlab("analyze", tmp_path / "results.csv", "--out", tmp_path, code=2).err
     assert contents(tmp_path) == before

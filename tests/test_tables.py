@@ -41,8 +41,12 @@ LONG = pd.DataFrame(long_rows(), columns=["participant", "skill", "condition", "
 BY_CONDITION = LONG.pivot(index=["participant", "skill", "condition"], columns="measure", values="value").reset_index()
 
 
+STATED = {"conditions": ["eAI", "BEAI_wide"], "measures": ["ahdtg", "positive_affect"]}
+XY = {"conditions": ["x", "y"]}
+
+
 def scores_in(path, **options):
-    plan, data = read_table(path, Options(**options))
+    plan, data = read_table(path, Options(**options if "conditions" in options else STATED | options))
     found = {name: data.baseline[name].dropna().to_dict() for name in data.baseline}
     for measure, table in score_tables(plan, data).items():
         found |= {(measure.name, name.lower().replace(" ", "_")): table[name].dropna().to_dict() for name in table}
@@ -110,19 +114,19 @@ def test_options_name_other_columns_codes_and_encodings(saved):
     found = scores_in(saved(text, "cp932"), **names | {"skill": ["腕前"]}, encoding="cp932", missing=["-99"])
     assert found == {"腕前" if key == "skill" else key: values for key, values in EXPECTED.items()}
     with pytest.raises(TableError, match="--encoding"):
-        scores_in(saved(text, "cp932"))
+        scores_in(saved(text, "cp932"), encoding="utf-8")
 
 
 def test_repeats_are_averaged_and_rows_left_out_only_if_so_marked(saved):
     path = saved("participant,condition,fun,included\nA,x,1,TRUE\nA,x,2,\nA,y,5,1\nB,x,3,False\nB,y,4,false\n")
-    assert scores_in(path, average=True) == {("fun", "x"): {"A": 1.5}, ("fun", "y"): {"A": 5}}
+    assert scores_in(path, **XY, average=True) == {("fun", "x"): {"A": 1.5}, ("fun", "y"): {"A": 5}}
 
 
 def test_an_order_is_read_from_a_list_or_from_positions(saved):
     wide = "participant,order,fun_x,fun_y\nA,X → Y,1,2\nB,y-x,3,4\n"
     long = "participant,order,condition,fun\nA,1,x,1\nA,2,y,2\nB,2,x,3\nB,1,y,4\n"
     for text in (wide, long):
-        _, data = read_table(saved(text), Options())
+        _, data = read_table(saved(text), Options(**XY))
         assert data.order_groups.map(data.orders).to_dict() == {"A": ["x", "y"], "B": ["y", "x"]}
 
 
@@ -135,11 +139,15 @@ def test_named_conditions_are_found_anywhere_in_a_header(saved, header, measure)
 def test_interrupted_rounds_and_excluded_people_do_not_count(saved):
     rows = "A,x,1,interrupted,9,0\nA,x,2,complete,1,0\nA,y,1,complete,2,0\nB,x,1,complete,3,1\nB,y,1,complete,4,1\n"
     path = saved("participant,opponent,attempt,status,ahdtg,excluded\n" + rows)
-    assert scores_in(path, average=True) == {("ahdtg", "x"): {"A": 1}, ("ahdtg", "y"): {"A": 2}}
+    assert scores_in(path, **XY, measures=["ahdtg"], average=True) == {
+        ("ahdtg", "x"): {"A": 1},
+        ("ahdtg", "y"): {"A": 2},
+    }
 
 
 def test_known_opponents_keep_their_spelling(saved):
-    plan, _ = read_table(saved("PARTICIPANT,FUN_EAI,FUN_Mine\nA,1,2\n"), Options(known_conditions=["eAI"]))
+    options = Options(conditions=["EAI", "Mine"], known_conditions=["eAI"])
+    plan, _ = read_table(saved("PARTICIPANT,FUN_EAI,FUN_Mine\nA,1,2\n"), options)
     assert (plan.conditions, plan.measures[0].name) == (["eAI", "Mine"], "fun")
 
 
@@ -175,20 +183,23 @@ def test_a_cell_that_a_spreadsheet_has_spoilt_is_not_taken_for_missing(workbook,
         ("participant;ms_A;ms_B\nP1;1.234;987\n", "--decimal"),
         (WIDE.replace("007", '"007'), "quotation mark"),
         ('participant,x_A,x_B,note\nP1,1,2,"\nP2,3,4,"\nP3,5,6,', "row 2: a quotation mark swallows"),
-        (WIDE + "Mean,1,1,1,1,1", "looks like a summary"),
-        (WIDE + "Std. Dev.,1,1,1,1,1", "looks like a summary"),
+        (WIDE + "P04,1,1,1,1,1\nMean,1,1,1,1,1", "row 6, column A (participant): 'Mean' is unlike"),
+        (WIDE + "Std. Dev.,1,1,1,1,1", "--not-people"),
         (WIDE + "\nPilot (do not use),,,,,\nX1,1,1,1,1,1", "row 6: 'Pilot (do not use)' looks like the heading"),
-        ("participant,fun_A,fun_B,fun_mean\nP1,1,2,1.5", "end in 'mean' look worked out"),
-        ("participant,static_fun,adaptive_fun,static_joy,adaptive_joy\nP1,1,2,3,4", "condition first"),
-        ("participant,x_A,x_B\n" + "".join(f"P{n},{n},3\n" for n in range(6)) + "P9,-99,2", "--missing=-99;"),
+        ("participant,fun_A,fun_B,fun_mean\nP1,1,2,1.5", "do not settle"),
+        (
+            "participant,static_fun,adaptive_fun,static_joy,adaptive_joy\nP1,1,2,3,4",
+            "--conditions static,adaptive --measures fun,joy",
+        ),
+        ("participant,x_A,x_B\n" + "".join(f"P{n},{n},3\n" for n in range(6)) + "P9,-99,2", "--missing=-99"),
         ("participant,order,x_A,x_B\nP1,A>B,1,2\nP2,B>AA,1,2", "row 3, column B (order): 'B>AA' does not list"),
-        (WIDE + ",1,1,1,1,1", "row 5, column A (participant): there is no ID"),
+        (WIDE + ",1,1,1,1,1", "row 5, column A (participant): there are scores, and no ID"),
         (WIDE.replace("participant", "particpant"), "Did you mean 'particpant'?"),
-        (WIDE.replace("affect_eAI", "affect_eAl"), "has no column positive_affect_eAI"),
-        (WIDE.replace("positive_affect_eAI", "AHDTG_eai"), "columns C and E are both called"),
-        ("participant,eAI_fun,BEAI_fun,eAI_joy,BEAI_joy\nP1,1,2,3,4", "--conditions eai,beai or"),
+        (WIDE.replace("affect_eAI", "affect_eAl"), "positive_affect_eAl and positive_affect_BEAI_wide can be left out"),
+        (WIDE.replace("positive_affect_eAI", "AHDTG_eai"), "columns C (ahdtg_eAI) and E (AHDTG_eai) name the same"),
+        ("participant,fun_eAI,fun_BEAI,fun_Mine\nP1,1,2,3", "--conditions eAI,BEAI,Mine"),
         ("participant,condition,fun\nP1,A,1\nP2,B,2", "at least two conditions"),
-        (LONG.to_csv(index=False).replace("eai", "eia", 1), "row 2, column C (condition): only 1 of 3"),
+        (LONG.to_csv(index=False).replace("eai", "eia", 1), "In row 2 is 'eia', which only 1 of 3"),
         (LONG.to_csv(index=False) + "007,-206.9,eai,ahdtg,1", "also has ahdtg with eai in row 2"),
         (LONG.to_csv(index=False).replace("36.5", "3.65", 1), "Give each participant one value"),
         ("participant,simulated,x_A,x_B\nP1,True,1,2\nP2,False,1,2", "never mixes"),
@@ -213,7 +224,7 @@ def test_other_files_and_bad_options_are_refused(sparlab, saved, tmp_path):
     assert "not an xlsx workbook" in refused(saved(WIDE).rename(tmp_path / "renamed.xlsx"))
     assert "sparlab report" in refused(tmp_path)
     assert "Did you mean 'skill'?" in refused(saved(WIDE), "--skill", "skil")
-    assert "no measure 'joy'" in refused(saved(WIDE), "--measures", "joy")
+    assert "no measure 'joy'" in refused(saved(WIDE), "--conditions", "eAI,BEAI_wide", "--measures", "joy")
     assert "like challenge=3" in refused(saved(WIDE), "--ideal", "3")
     assert "like Low,High" in refused(saved(WIDE), "--groups", "3")
 
@@ -231,8 +242,8 @@ def test_a_number_is_read_as_it_was_meant_or_else_refused(tmp_path_factory, valu
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=separator).writerows([["participant", "x_a", "x_b"], ["P", *cells]])
     expected = {("x", "a"): {"P": values[0]}, ("x", "b"): {"P": values[1]}}
-    assert scores_in(path, decimal={".": "point", ",": "comma"}[decimal]) == expected
+    assert scores_in(path, conditions=["a", "b"], decimal={".": "point", ",": "comma"}[decimal]) == expected
     try:
-        assert scores_in(path) == expected
+        assert scores_in(path, conditions=["a", "b"]) == expected
     except TableError as error:
-        assert "--decimal" in str(error)  # noqa: PT017
+        assert "could mean" in str(error)  # noqa: PT017

@@ -1,6 +1,5 @@
 """Tables that were collected elsewhere, as a plan and data for the report."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -8,23 +7,27 @@ import pandas as pd
 from analysis.errors import TableError
 from analysis.formatting import listing
 from analysis.inputs import EVERYONE, Conduct, Plan, Stage, StudyData
+from analysis.outside import doubts
 from analysis.outside.files import read_sheet
 from analysis.outside.layout import Layout
-from analysis.outside.long import long_layout
 from analysis.outside.numbers import NumberReader
 from analysis.outside.options import MAX_GROUPS, USUAL_GROUPS, Options
-from analysis.outside.orders import read_orders, split_order
-from analysis.outside.people import identify, is_simulated, read_labels, read_marks, read_skill
-from analysis.outside.scores import measures_of, named_measure, read_scores, refuse_repeats
-from analysis.outside.sheet import Sheet, key_of, quoted, text_of
-from analysis.outside.wide import wide_layout
+from analysis.outside.orders import read_orders
+from analysis.outside.own_tables import columns_from_logs, conditions_of_an_export
+from analysis.outside.people import identify, is_simulated, read_groups, read_marks, read_skill
+from analysis.outside.rows import data_rows
+from analysis.outside.scores import TIDY, measures_of, named_measure, read_scores, refuse_repeats
+from analysis.outside.shapes import find_layout
+from analysis.outside.sheet import Sheet, key_of
 
 __all__ = ["Options", "read_table"]
 
 
 def read_table(path: Path, options: Options) -> tuple[Plan, StudyData]:
-    sheet = _without_interrupted_rounds(read_sheet(path, options))
-    id_column = sheet.only(sheet.keys.index(key_of(options.participant)))
+    """What the table and the options leave open is raised as `questions.Unsettled`."""
+    sheet = read_sheet(path, options)
+    id_column = sheet.named(options.participant)
+    sheet = data_rows(sheet, id_column, options)
     named_skills = [sheet.find(name) for name in options.skill] or [sheet.find(None, "skill")]
     group_column = sheet.find(options.skill_group, *["skill_group"] * (not options.groups and not options.skill))
     skill_columns = list(dict.fromkeys(one for one in named_skills if one is not None and one != group_column))
@@ -32,24 +35,37 @@ def read_table(path: Path, options: Options) -> tuple[Plan, StudyData]:
     included, excluded, simulated = (sheet.find(None, name) for name in ("included", "excluded", "simulated"))
     used = {one for one in (id_column, *skill_columns, group_column, included, excluded, simulated) if one is not None}
 
+    # What sparlab wrote holds no summaries and no codes.
+    trusted = set(range(len(sheet.header))) if conditions_of_an_export(sheet) else columns_from_logs(sheet)
     people = identify(sheet, id_column)
-    layout = _find_layout(sheet, people, used, order_column, options)
+    if not trusted:
+        doubts.ask_about_odd_ids(sheet, people, id_column, options)
+    layout = find_layout(sheet, people, used, order_column, options)
+    sheet, layout = doubts.without_loose_rows(sheet, id_column, layout, options)
+    doubts.ask_about_rows_of_words(sheet, id_column, layout, options)
+    people = doubts.with_split_ids_joined(sheet, identify(sheet, id_column), id_column, layout, options)
     person_in = {row.number: person for person, row in zip(people, sheet.rows, strict=True)}
-    if not options.average:
-        refuse_repeats(sheet, person_in, id_column, layout)
     numbers = NumberReader(sheet, {*skill_columns, *(score.column for score in layout.scores)}, options)
     scores, spellings = read_scores(person_in, layout, numbers), _spellings(layout, options)
+    if not trusted:
+        doubts.ask_about_summaries(sheet, people, id_column, scores, options)
+    if not options.average:
+        refuse_repeats(sheet, id_column, layout, scores)
 
     left_out = {person for person, marked in read_marks(sheet, people, included).items() if not marked}
     left_out |= {person for person, marked in read_marks(sheet, people, excluded).items() if marked}
     index = pd.Index(sorted(set(people) - left_out), name="participant", dtype="str")
-    skills = {sheet.keys[column]: read_skill(sheet, people, column, numbers) for column in skill_columns}
-    baseline = pd.DataFrame({name: pd.Series(values, dtype=float) for name, values in skills.items()}, index)
-    groups, group_names = _given_groups(sheet, people, group_column, baseline, options)
+    skills = _skills(sheet, people, skill_columns, numbers)
+    cells = pd.concat([scores, skills], ignore_index=True) if len(skills) else scores
+    doubts.ask_about_far_scores(sheet, cells[cells["participant"].isin(index)], trusted, options)
+    by_person = {sheet.keys[one]: skills[skills["column"] == one].set_index("participant") for one in skill_columns}
+    baseline = pd.DataFrame({name: one["value"] for name, one in by_person.items()}, index, dtype=float)
+    labels = {} if group_column is None else read_groups(sheet, people, group_column, numbers.marks_met, options)
+    groups, group_names = _given_groups(sheet, labels, baseline)
     order_groups, sequences = read_orders(sheet, people, order_column, layout, options)
     used |= layout.columns | ({order_column} if sequences and order_column is not None else set())
 
-    skill_measures = list(map(named_measure, skills))
+    skill_measures = list(map(named_measure, baseline.columns))
     plan = Plan(
         title=options.title or path.stem,
         conditions=list(spellings.values()),
@@ -65,45 +81,26 @@ def read_table(path: Path, options: Options) -> tuple[Plan, StudyData]:
     flow += [Stage("Included", len(index), {"Marked as left out": len(left_out)})] if left_out else []
     return plan, StudyData(
         baseline=baseline,
-        scores=scores.assign(condition=scores["condition"].map(spellings)),
+        scores=scores[TIDY].assign(condition=scores["condition"].map(spellings)),
         simulated=is_simulated(sheet, people, simulated) or options.simulated,
         order_groups=order_groups[order_groups.index.isin(index)],
         orders={group: [spellings[key] for key in keys] for group, keys in sequences.items()},
-        conduct=Conduct(flow=flow, provenance=_provenance(path, sheet, layout, used, options)),
+        conduct=Conduct(flow=flow, provenance=_provenance(path, sheet, layout, used, options) | numbers.notes),
     )
 
 
-def _without_interrupted_rounds(sheet: Sheet) -> Sheet:
-    """An export's table of rounds has them, and failed ones. They never count."""
-    if (column := sheet.find(None, "status")) is None or "attempt" not in sheet.keys:
-        return sheet
-    return replace(sheet, rows=[row for row in sheet.rows if row.cells[column] not in ("interrupted", "failed")])
+def _skills(sheet: Sheet, people: list[str], columns: list[int], numbers: NumberReader) -> pd.DataFrame:
+    """In the form of scores, to be checked like them."""
+    rows = [
+        (person, "", sheet.keys[column], skill, row, column)
+        for column in columns
+        for person, (row, skill) in read_skill(sheet, people, column, numbers).items()
+    ]
+    return pd.DataFrame(rows, columns=[*TIDY, "row", "column"])
 
 
-def _find_layout(sheet: Sheet, people: list[str], used: set[int], order_column: int | None, options: Options) -> Layout:
-    column = sheet.find(options.condition, "condition", "opponent")
-    taken = {*used, order_column, column}
-    free = [index for index, key in enumerate(sheet.keys) if key and index not in taken]
-    if column is not None:
-        met = {(person, key_of(row.cells[column])) for person, row in zip(people, sheet.rows, strict=True)}
-        if len(met) > len(set(people)):
-            return long_layout(sheet, people, column, free, options)
-        if options.condition or not any("_" in sheet.keys[index] for index in free):
-            raise TableError(
-                f"{sheet.name}: nobody has more than one {quoted(sheet.header[column])}. sparlab compares conditions "
-                f"within participants, so each needs rows for at least two conditions, under the same ID."
-            )
-    if options.measure or options.value:
-        raise TableError(f"{sheet.name}: a long table needs a column of conditions. Name it with --condition.")
-    orders = [] if order_column is None else [text_of(row.cells[order_column]) for row in sheet.rows]
-    return wide_layout(sheet, free, split_order(max(orders, key=len, default="")), options)
-
-
-def _given_groups(
-    sheet: Sheet, people: list[str], column: int | None, baseline: pd.DataFrame, options: Options
-) -> tuple[dict[str, str], list[str]]:
+def _given_groups(sheet: Sheet, labels: dict[str, str], baseline: pd.DataFrame) -> tuple[dict[str, str], list[str]]:
     """Each included participant's group; and the groups from low to high, if there is a skill to go by."""
-    labels = {} if column is None else read_labels(sheet, people, column, options)
     groups = {person: labels[person] for person in baseline.index if person in labels}
     names = sorted(set(groups.values()), reverse=True)
     if len(names) > MAX_GROUPS or key_of(EVERYONE) in map(key_of, names):
@@ -129,6 +126,4 @@ def _provenance(path: Path, sheet: Sheet, layout: Layout, used: set[int], option
         facts["Columns not used"] = listing(unused)
     if options.average:
         facts["Repeated scores"] = "averaged for each participant and condition"
-    if options.missing:
-        facts["Also read as missing"] = listing(options.missing)
-    return facts
+    return facts | sheet.notes

@@ -6,24 +6,28 @@ import warnings
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
 from openpyxl import load_workbook
 
 from analysis.errors import TableError
+from analysis.outside.decoding import decode
+from analysis.outside.numbers import is_number
 from analysis.outside.options import Options
-from analysis.outside.sheet import UNSAVED_FORMULA, Cell, Row, Sheet, choices, key_of, quoted, text_of
+from analysis.outside.own_tables import wide_sheet_of_an_export
+from analysis.outside.questions import Answer, Question, Unsettled
+from analysis.outside.sheet import MAX_CELLS, Row, Sheet, choices, key_of, quoted, text_of
+from analysis.outside.workbooks import hidden_rows, worksheet_rows
 
 MAX_BYTES = 50_000_000  # for a workbook, once unpacked
 MAX_COLUMNS = 2000
-MAX_CELLS = 3_000_000
 MAX_ROWS_ABOVE_HEADER = 100
 SEPARATORS = ",;\t|"
+SHEETS_OFFERED, COLUMNS_OFFERED = 5, 2
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class _Candidate:
     choice: str
     header: Row
     names_participants: bool
+    top: list[Row]
 
     @property
     def width(self) -> int:
@@ -56,18 +61,10 @@ def _require_small(path: Path, size: int) -> None:
 
 
 def _read_text(path: Path, options: Options) -> Sheet:
-    try:
-        text = path.read_text(encoding=options.encoding).removeprefix("\ufeff")
-    except UnicodeError:
-        raise TableError(
-            f"{path} is not {options.encoding} text. Save it as 'CSV UTF-8' or xlsx, or name its encoding with "
-            f"--encoding: cp932 for Japanese Windows, cp1252 for Western, utf-16 for 'Unicode text'."
-        ) from None
-    except LookupError:
-        raise TableError(f"{options.encoding!r} is no text encoding. Use one like utf-8 or cp932.") from None
+    text, encoding = decode(path, options)
 
     def rows(separator: str) -> Iterator[Row]:
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
         for number, cells in enumerate(reader, 1):
             yield Row(number, [cell.strip(" \t\xa0\u3000") for cell in cells])
 
@@ -79,9 +76,10 @@ def _read_text(path: Path, options: Options) -> Sheet:
         candidates += _candidates(separator, top, options)
     best = _best(str(path), candidates, options)
     try:
-        return _sheet(str(path), best.header, rows(best.choice), best.choice)
+        sheet = _sheet(str(path), best.header, rows(best.choice), best.choice)
     except csv.Error as error:
         raise TableError(f"{path} is not sound CSV: {error}. Check its quotation marks.") from None
+    return sheet if encoding == "utf-8" else replace(sheet, notes={"Encoding": encoding})
 
 
 def _read_workbook(path: Path, options: Options) -> Sheet:
@@ -94,46 +92,32 @@ def _read_workbook(path: Path, options: Options) -> Sheet:
             closing(load_workbook(path, read_only=True)) as formulas,
         ):
             titles = [one.title for one in results.worksheets if options.sheet or one.sheet_state == "visible"]
-            wanted = [title for title in titles if not options.sheet or key_of(title) == key_of(options.sheet)]
+            named = options.sheet or wide_sheet_of_an_export(titles)
+            wanted = [title for title in titles if not named or key_of(title) == key_of(named)]
             if options.sheet and not wanted:
                 raise TableError(f"{path} has no sheet {quoted(options.sheet)}. {choices(options.sheet, titles)}")
             candidates = []
             for title in wanted:
-                top = islice(_worksheet_rows(results[title], formulas[title]), MAX_ROWS_ABOVE_HEADER)
+                top = islice(worksheet_rows(results[title], formulas[title]), MAX_ROWS_ABOVE_HEADER)
                 candidates += _candidates(title, top, options)
             best = _best(str(path), candidates, options)
             if len(rivals := [one.choice for one in candidates if one.names_participants and one.width > 2]) > 1:
-                raise TableError(
-                    f"{path} has a table on each of {', '.join(map(quoted, rivals))}. Choose with --sheet."
-                )
-            rows = _worksheet_rows(results[best.choice], formulas[best.choice])
-            return _sheet(f"{path}, sheet {quoted(best.choice)}", best.header, rows)
+                problem = f"{path} has a table on each of {', '.join(map(quoted, rivals))}. Choose with --sheet."
+                answers = [Answer(f"sheet {quoted(one)} is meant", {"sheet": one}) for one in rivals[:SHEETS_OFFERED]]
+                raise Unsettled(Question(problem, answers, {"sheet": "The sheet"}))
+            rows = worksheet_rows(results[best.choice], formulas[best.choice])
+            sheet = _sheet(f"{path}, sheet {quoted(best.choice)}", best.header, rows)
+            return replace(sheet, hidden=hidden_rows(path, best.choice))
     except (BadZipFile, KeyError, ParseError, TypeError, ValueError, zlib.error) as error:
         raise TableError(
             f"{path} is empty, damaged, locked with a password or not an xlsx workbook ({error}). Save it again."
         ) from None
 
 
-def _worksheet_rows(results: Any, formulas: Any) -> Iterator[Row]:
-    def cell_of(result: Any, formula: Any) -> Cell:
-        if result.value is None:
-            return UNSAVED_FORMULA if formula.data_type == "f" and result.data_type == "n" else ""
-        return float(result.value) if result.data_type == "n" else str(result.value).strip()
-
-    # Some programs state a sheet's size wrongly, and the rest of it would go unread.
-    results.reset_dimensions()
-    formulas.reset_dimensions()
-    spanned = 0
-    for number, pair in enumerate(zip(results.iter_rows(), formulas.iter_rows(), strict=True), 1):
-        if (spanned := spanned + len(pair[0])) > 2 * MAX_CELLS:
-            raise TableError(f"Sheet {quoted(results.title)} spans too many cells. Copy the table alone to a new one.")
-        yield Row(number, list(map(cell_of, *pair)))
-
-
 def _candidates(choice: str, top: Iterable[Row], options: Options) -> list[_Candidate]:
     """The likeliest header, if any row has text."""
-    wanted = key_of(options.participant)
-    found = [_Candidate(choice, row, wanted in map(key_of, row.cells[:MAX_COLUMNS])) for row in top]
+    wanted, top = key_of(options.participant), list(top)
+    found = [_Candidate(choice, row, wanted in map(key_of, row.cells[:MAX_COLUMNS]), top) for row in top]
     return sorted((one for one in found if one.width), key=_likelihood, reverse=True)[:1]
 
 
@@ -147,11 +131,25 @@ def _best(name: str, candidates: list[_Candidate], options: Options) -> _Candida
     best = max(candidates, key=_likelihood)
     if not best.names_participants:
         names = [text_of(cell) for cell in best.header.cells[:MAX_COLUMNS]]
-        raise TableError(
-            f"{name} has no column {quoted(options.participant)}. {choices(options.participant, names)} "
-            f"Name the column of IDs with --participant."
-        )
+        problem = f"{name} has no column {quoted(options.participant)}. {choices(options.participant, names)}"
+        answers = [Answer(f"the IDs are in column {quoted(one)}", {"participant": one}) for one in _likely_ids(best)]
+        blanks = {"participant": "The column of IDs"}
+        raise Unsettled(Question(problem, answers, blanks, "Name the column of IDs with --participant."))
     return best
+
+
+def _likely_ids(candidate: _Candidate) -> list[str]:
+    """Columns of many short, different codes; or else the first."""
+    rows = [row.cells for row in candidate.top if row.number > candidate.header.number and any(row.cells)]
+
+    def holds_codes(column: int) -> bool:
+        cells = [text_of(cells[column]) for cells in rows if column < len(cells)]
+        codes = {cell for cell in cells if not is_number(cell) and " " not in cell and any(map(str.isdigit, cell))}
+        return len(codes) > 1 and 2 * sum(cell in codes for cell in cells) > len(rows)
+
+    named = [column for column, cell in enumerate(candidate.header.cells[:MAX_COLUMNS]) if key_of(cell)]
+    likely = list(filter(holds_codes, named))[:COLUMNS_OFFERED] or named[:1]
+    return [text_of(candidate.header.cells[column]) for column in likely] if candidate.width > 2 else []
 
 
 def _is_prose(text: str) -> bool:

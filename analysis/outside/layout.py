@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from analysis.errors import TableError
-from analysis.outside.sheet import Row, Sheet, choices, key_of, quoted
+from analysis.outside.options import Options
+from analysis.outside.questions import Answer, Question, Unsettled
+from analysis.outside.sheet import Row, Sheet, choices, key_of, quoted, some_of
 
 MAX_CONDITIONS = 12
 MAX_MEASURES = 100
@@ -29,10 +31,35 @@ class Layout:
 
 
 def chosen(sheet: Sheet, what: str, wanted: Iterable[str], found: list[str]) -> list[str]:
+    keys = set(map(key_of, found))
     for name in wanted:
-        if key_of(name) not in map(key_of, found):
+        if key_of(name) not in keys:
             raise TableError(f"{sheet.name} has no {what} {quoted(name)}. {choices(name, found)}")
     return list(dict.fromkeys(map(key_of, wanted)))
+
+
+def reading_question(
+    sheet: Sheet,
+    problem: str,
+    readings: list[tuple[list[str], list[str], set[int]]],
+    scored: list[int],
+    options: Options,
+    advice: str,
+) -> Unsettled:
+    """Each reading is its conditions, its measures, and the columns that it uses of those that are `scored`."""
+    answers = []
+    for conditions, measures, columns in readings:
+        said = {"conditions": conditions, "measures": measures}
+        parts = [
+            f"the {name} are {some_of(names)}" if names[1:] else f"the {name[:-1]} is {names[0]}"
+            for name, names in said.items()
+        ]
+        if unused := [sheet.header[column] for column in scored if column not in columns]:
+            parts.append(f"{some_of(unused)} can be left out")
+        answers.append(Answer("; ".join(parts), {name: said[name] for name in said if not getattr(options, name)}))
+    blanks = {name: f"The {name}" for name in ("conditions", "measures") if not getattr(options, name)}
+    cure = f"{'Otherwise state' if answers else 'State'} them with --conditions and --measures. {advice}"
+    return Unsettled(Question(problem, answers, blanks, cure))
 
 
 def checked(sheet: Sheet, layout: Layout) -> Layout:
@@ -43,8 +70,8 @@ def checked(sheet: Sheet, layout: Layout) -> Layout:
         )
     if not 1 <= len(layout.measures) <= MAX_MEASURES:
         raise TableError(
-            f"{sheet.name}: 1 to {MAX_MEASURES} measures can be analysed, and it has {len(layout.measures)} in numbers "
-            f"that differ between conditions. Choose them with --measures."
+            f"{sheet.name}: 1 to {MAX_MEASURES} measures can be analysed, and it has {len(layout.measures)}. "
+            f"Choose them with --measures."
         )
     for name in [*layout.measures, *layout.conditions.values()]:
         if len(name) > MAX_NAME_CHARACTERS:

@@ -1,81 +1,119 @@
 """A long table: a row for each participant and condition, or for each score."""
 
-import re
 from collections import defaultdict
+from dataclasses import replace
 
 from analysis.errors import TableError
-from analysis.outside.layout import Layout, Score, checked, chosen
-from analysis.outside.numbers import holds_only_words, is_missing
+from analysis.outside.counters import counters_among
+from analysis.outside.layout import Layout, Score, checked, chosen, reading_question
+from analysis.outside.numbers import holds_labels, holds_numbers, is_mark, is_missing
 from analysis.outside.options import Options
-from analysis.outside.sheet import Row, Sheet, key_of, quoted, text_of
+from analysis.outside.own_tables import columns_from_logs
+from analysis.outside.sheet import Row, Sheet, key_of, quoted, some_of, text_of
 
 STRAY_SHARE = 0.34
-MIN_COUNTER_ROWS = 8
-# Numbers that say when, where or which, and measure nothing.
-BOOKKEEPING = re.compile(
-    r"(.*_)?(no\.?|nr\.?|#|id|index|idx|code|seed|date|timestamp|position|order)|.*_at|.*番号"
-    r"|((period|trial|round|game|match|session|block|day|attempt|run|row|condition)_?)?(number|num|no|id)?"
-)
 
 
 def long_layout(sheet: Sheet, people: list[str], column: int, free: list[int], options: Options) -> Layout:
+    names, values = _measure_and_value(sheet, options)
+    if not (options.conditions and options.measures):
+        options = _settled(sheet, people, column, free, options)
+    conditions = _names_in(sheet, sheet.rows, column)
+    order = chosen(sheet, "condition", options.conditions, list(conditions.values()))
+    if names is not None and values is not None:
+        measures = chosen(sheet, "measure", options.measures, list(_names_in(sheet, sheet.rows, names).values()))
+        used = {column, names, values}
+        cells = [(row, values, key_of(row.cells[names])) for row in sheet.rows]
+        for row, _, measure in cells:
+            if not measure and key_of(row.cells[column]) in order and not is_mark(row.cells[values]):
+                raise sheet.mistake(row, names, "it is empty. Fill it in, or delete the row.")
+    else:
+        columns = list(dict.fromkeys(one for name in options.measures if (one := sheet.find(name)) is not None))
+        measures, used = [sheet.keys[one] for one in columns], {column, *columns}
+        cells = [(row, one, sheet.keys[one]) for row in sheet.rows for one in columns]
+    wanted = set(measures)
+    scores = [Score(row, one, name, key_of(row.cells[column])) for row, one, name in cells if name in wanted]
+    others = {one.condition for one in scores if not is_mark(one.row.cells[one.column])} - {*order, ""}
+    if others:
+        sheet.notes["Conditions not used"] = some_of([name for key, name in conditions.items() if key in others])
+    scores = [one for one in scores if not one.condition or one.condition in order]
+    return checked(sheet, Layout(measures, {key: conditions[key] for key in order}, scores, used, column))
+
+
+def _measure_and_value(sheet: Sheet, options: Options) -> tuple[int | None, int | None]:
+    """The columns of a table with a row for each score. Stated measures that are columns show that it is none."""
+    if options.measures and not options.measure and all(key_of(name) in sheet.keys for name in options.measures):
+        return None, None
     names, values = sheet.find(options.measure, "measure", "variable"), sheet.find(options.value, "value", "score")
     if names is not None and values is None:
         raise TableError(f"{sheet.name} has a column of measures, and none called 'value'. Name it with --value.")
-    if names is not None and values is not None:
-        used = {column, names, values}
-        cells = [(row, values, key_of(_name_in(sheet, row, names))) for row in sheet.rows]
-    else:
-        columns = [values] if options.value and values is not None else _measure_columns(sheet, people, free, options)
-        used = {column, *columns}
-        cells = [(row, one, sheet.keys[one]) for row in sheet.rows for one in columns]
+    return names, values
+
+
+def _names_in(sheet: Sheet, rows: list[Row], column: int) -> dict[str, str]:
+    """As they are first spelt, by key."""
     spellings: dict[str, str] = {}
-    for row in sheet.rows:
-        spellings.setdefault(key_of(row.cells[column]), _name_in(sheet, row, column))
-    if not options.conditions:
-        _refuse_strays(sheet, people, column, "--conditions")
-    if not options.measures and names is not None:
-        _refuse_strays(sheet, people, names, "--measures")
-    found = list(dict.fromkeys(measure for _, _, measure in cells))
-    measures = chosen(sheet, "measure", options.measures, found) or found
-    order = chosen(sheet, "condition", options.conditions, list(spellings.values())) or list(spellings)
-    scores = [Score(row, one, measure, key_of(row.cells[column])) for row, one, measure in cells]
-    keep_measures, keep_conditions = set(measures), set(order)
-    scores = [one for one in scores if one.measure in keep_measures and one.condition in keep_conditions]
-    return checked(sheet, Layout(measures, {key: spellings[key] for key in order}, scores, used, column))
+    for row in rows:
+        spellings.setdefault(key_of(row.cells[column]), text_of(row.cells[column]))
+    return {key: name for key, name in spellings.items() if key}
 
 
-def _measure_columns(sheet: Sheet, people: list[str], free: list[int], options: Options) -> list[int]:
+def _settled(sheet: Sheet, people: list[str], column: int, free: list[int], options: Options) -> Options:
+    """With the conditions and measures that the table leaves no doubt about."""
+    names, values = _measure_and_value(sheet, options)
+    from_logs, scored = columns_from_logs(sheet), []
+    doubts: list[str] = []
+    if options.measures:
+        measures, columns = options.measures, [one for one in free if sheet.keys[one] in map(key_of, options.measures)]
+    elif names is not None:
+        measures, doubts = _common_names(sheet, people, names, sheet.rows)
+        columns = []
+    else:
+        scored = [values] if options.value and values is not None else _varying(sheet, people, free, options)
+        counters = counters_among(sheet, people, column, scored, options) if scored[1:] else []
+        counters = [one for one in counters if one not in from_logs]
+        columns = [one for one in scored if one not in counters] or scored
+        measures = [sheet.header[one] for one in columns]
+        if counters:
+            doubts.append(f"{some_of([quoted(sheet.header[one]) for one in counters])} may only count rows or time.")
+    with_scores = [row for row in sheet.rows if not columns or not all(is_mark(row.cells[one]) for one in columns)]
+    conditions, strays = (
+        (options.conditions, []) if options.conditions else _common_names(sheet, people, column, with_scores)
+    )
+    is_built_in = set(map(key_of, conditions)) <= set(map(key_of, options.known_conditions))
+    # With half of it stated, the other half must be all that the table offers.
+    is_implied = bool(options.measures or options.value) or (bool(options.conditions) and len(scored) <= 1)
+    if measures and not doubts and not strays and (from_logs or is_built_in or is_implied):
+        return replace(options, conditions=conditions, measures=measures)
+    problem = " ".join([f"{sheet.name} does not settle which are the conditions and the measures.", *doubts, *strays])
+    offers = [(conditions, measures, set(columns))] if measures and len(conditions) > 1 else []
+    cure = "A measure is a column of scores that differ between one participant's rows."
+    raise reading_question(sheet, problem, offers, scored, options, cure)
+
+
+def _varying(sheet: Sheet, people: list[str], free: list[int], options: Options) -> list[int]:
     def varies_within_someone(column: int) -> bool:
         pairs = zip(people, (row.cells[column] for row in sheet.rows), strict=True)
         given = {(person, cell) for person, cell in pairs if not is_missing(cell, options)}
         return len(given) > len({person for person, _ in given})
 
-    def counts_rows(column: int) -> bool:
-        texts = [text_of(row.cells[column]) for row in sheet.rows]
-        return len(texts) >= MIN_COUNTER_ROWS and texts == [str(number) for number in range(1, len(texts) + 1)]
-
-    if options.measures:
-        return [column for name in options.measures if (column := sheet.find(name)) is not None]
-    measured = (column for column in free if not BOOKKEEPING.fullmatch(sheet.keys[column]) and not counts_rows(column))
-    return [
-        sheet.only(one) for one in measured if varies_within_someone(one) and not holds_only_words(sheet, one, options)
-    ]
+    varying = list(filter(varies_within_someone, free))
+    numbers = [one for one in varying if holds_numbers(sheet, one, options)]
+    return numbers or [one for one in varying if holds_labels(sheet, one, options)]
 
 
-def _refuse_strays(sheet: Sheet, people: list[str], column: int, option: str) -> None:
-    """A mistyped name would be one more condition, which everyone else lacks, or one more test to correct for."""
-    users = defaultdict(set)
-    for person, row in zip(people, sheet.rows, strict=True):
-        users[key_of(row.cells[column])].add(person)
-    most = max(map(len, users.values()))
-    for row in sheet.rows:
-        if (count := len(users[key_of(row.cells[column])])) < STRAY_SHARE * most:
-            problem = f"only {count} of {len(set(people))} participants have {quoted(row.cells[column])}."
-            raise sheet.mistake(row, column, f"{problem} Correct the spelling, or list what you mean in {option}.")
-
-
-def _name_in(sheet: Sheet, row: Row, column: int) -> str:
-    if not key_of(row.cells[column]):
-        raise sheet.mistake(row, column, "it is empty. Fill it in, or delete the row.")
-    return text_of(row.cells[column])
+def _common_names(sheet: Sheet, people: list[str], column: int, rows: list[Row]) -> tuple[list[str], list[str]]:
+    """The names that many participants have; and a remark on the first that few have, which may be a typo."""
+    person_in = {row.number: person for person, row in zip(people, sheet.rows, strict=True)}
+    users, spellings = defaultdict(set), _names_in(sheet, rows, column)
+    for row in rows:
+        users[key_of(row.cells[column])].add(person_in[row.number])
+    most = max((len(users[key]) for key in spellings), default=0)
+    strays = {key for key in spellings if len(users[key]) < STRAY_SHARE * most}
+    remarks = (
+        f"In row {row.number} is {quoted(row.cells[column])}, which only {len(users[key])} of {len(set(people))} "
+        f"participants have: correct it if it is a typo."
+        for row in rows
+        if (key := key_of(row.cells[column])) in strays
+    )
+    return [name for key, name in spellings.items() if key not in strays], [next(remarks)] if strays else []

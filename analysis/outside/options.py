@@ -11,6 +11,8 @@ MAX_GROUPS = 10
 
 @dataclass(frozen=True)
 class Options:
+    """The fields that an answer can set have the names of the command's options."""
+
     participant: str = "participant"
     # Columns that are looked for under their usual names, unless they are named here.
     skill: list[str] = field(default_factory=list)
@@ -20,14 +22,23 @@ class Options:
     measure: str | None = None
     value: str | None = None
 
-    measures: list[str] = field(default_factory=list)
     conditions: list[str] = field(default_factory=list)
+    measures: list[str] = field(default_factory=list)
     average: bool = False
 
     sheet: str | None = None
-    encoding: str = "utf-8"
+    encoding: str | None = None
     decimal: Literal["point", "comma"] | None = None
+
+    # A value in these two may have a measure before it: "fun=99".
     missing: list[str] = field(default_factory=list)
+    keep: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)  # from low to high, or each like "Agree=4"
+    people: list[str] = field(default_factory=list)
+    not_people: list[str] = field(default_factory=list)
+    similar_ids: Literal["same", "different"] | None = None
+    hidden_rows: Literal["use", "skip"] | None = None
+    skip_blank_conditions: bool = False
 
     title: str | None = None
     groups: list[str] = field(default_factory=list)  # for k-means, even if the table has its own

@@ -58,7 +58,7 @@ def _order_labels(
     texts = {person: {text_of(row.cells[column]) for row in rows} for person, rows in rows_of.items()}
     are_positions = all(text.isdecimal() for one in texts.values() for text in one)
     if layout.condition_column is None or not are_positions or all(len(one) == 1 for one in texts.values()):
-        yield from read_labels(sheet, people, column, options).items()
+        yield from read_labels(sheet, people, column, lambda row: is_missing(row.cells[column], options)).items()
         return
     for person, rows in rows_of.items():
         ordered = sorted(rows, key=lambda row: float(row.cells[column]))

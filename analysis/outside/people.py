@@ -1,20 +1,16 @@
 """What a table says about each participant: who they are, their marks, skill and group."""
 
 import math
-import re
 from collections.abc import Callable
 from typing import TypeVar
 
 from analysis.errors import TableError
-from analysis.outside.numbers import NumberReader, is_missing
+from analysis.outside.numbers import PYTHONS_MARK, NumberReader, StatedValues, is_mark
 from analysis.outside.options import Options
+from analysis.outside.questions import Answer, Question, Unsettled
 from analysis.outside.sheet import Row, Sheet, folded, key_of, quoted, text_of
 
 MAX_PARTICIPANTS = 5000
-SUMMARY_ROW = re.compile(
-    r"(grand_|sub)?(totals?|sum|means?|averages?|avg|median|stdev|std|standard_dev[a-z]*|summe|gesamt|mittelwert|somme"
-    r"|moyenne|suma|promedio)([^a-z\d]\D*)?|(合計|総計|小計|平均|中央値|標準偏差)\D*|計"
-)
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 Value = TypeVar("Value")
@@ -27,11 +23,7 @@ def identify(sheet: Sheet, column: int) -> list[str]:
     for row in sheet.rows:
         cell = row.cells[column]
         if not key_of(cell):
-            cure = "Fill it in, or delete the row if it is not a participant's."
-            cure += " If the header has two rows, make one of them, with names like fun_A." * (row is sheet.rows[0])
-            raise sheet.mistake(row, column, f"there is no ID. {cure}")
-        if SUMMARY_ROW.fullmatch(key_of(cell)):
-            raise sheet.mistake(row, column, f"{quoted(cell)} looks like a summary, not a participant. Delete the row.")
+            raise sheet.mistake(row, column, "there is no ID. Fill it in, or delete the row.")
         people.append(spellings.setdefault(folded(cell), text_of(cell)))
     if len(spellings) > MAX_PARTICIPANTS:
         raise TableError(f"{sheet.name} has over {MAX_PARTICIPANTS:,} participants. Check --participant, or split it.")
@@ -63,21 +55,45 @@ def read_marks(sheet: Sheet, people: list[str], column: int | None) -> dict[str,
     return per_person(sheet, people, column, read)
 
 
-def read_skill(sheet: Sheet, people: list[str], column: int, numbers: NumberReader) -> dict[str, float]:
-    values = zip(sheet.rows, numbers.read_all([(row, column) for row in sheet.rows]), strict=True)
+def read_skill(sheet: Sheet, people: list[str], column: int, numbers: NumberReader) -> dict[str, tuple[int, float]]:
+    """Each participant's, with the number of its first row."""
+    values = zip(sheet.rows, numbers.read_all([(row, column) for row in sheet.rows], sheet.keys[column]), strict=True)
     by_row = {row.number: value for row, value in values if not math.isnan(value)}
-    return per_person(sheet, people, column, lambda row: by_row.get(row.number))
+    skills = per_person(sheet, people, column, lambda row: by_row.get(row.number))
+    rows = {
+        person: row.number for person, row in zip(people[::-1], sheet.rows[::-1], strict=True) if row.number in by_row
+    }
+    return {person: (rows[person], skill) for person, skill in skills.items()}
 
 
-def read_labels(sheet: Sheet, people: list[str], column: int, options: Options) -> dict[str, str]:
+def read_labels(sheet: Sheet, people: list[str], column: int, is_empty: Callable[[Row], bool]) -> dict[str, str]:
     """Each in the spelling that came first."""
     spellings: dict[str, str] = {}
 
     def read(row: Row) -> str | None:
         cell = row.cells[column]
-        return None if is_missing(cell, options) else spellings.setdefault(key_of(cell), text_of(cell))
+        return None if is_empty(row) else spellings.setdefault(key_of(cell), text_of(cell))
 
     return per_person(sheet, people, column, read)
+
+
+def read_groups(sheet: Sheet, people: list[str], column: int, marks: set[str], options: Options) -> dict[str, str]:
+    """`None` and `NA` can be the names of groups. `marks` are those that stand for a missing score in this table."""
+    name, missing, kept = sheet.keys[column], StatedValues(options.missing), StatedValues(options.keep)
+
+    def is_empty(row: Row) -> bool:
+        cell = row.cells[column]
+        if not key_of(cell) or missing.has(name, cell):
+            return True
+        if not is_mark(cell) or kept.has(name, cell):
+            return False
+        if (folded(cell) == PYTHONS_MARK) != (folded(cell) in marks):
+            return folded(cell) in marks
+        entry = [f"{name}={text_of(cell)}"]
+        answers = [Answer("it means no group", {"missing": entry}), Answer("it is a group's name", {"keep": entry})]
+        raise Unsettled(Question(f"{sheet.place(row, column)}: {quoted(cell)} may be a name or a gap.", answers))
+
+    return read_labels(sheet, people, column, is_empty)
 
 
 def is_simulated(sheet: Sheet, people: list[str], column: int | None) -> bool:

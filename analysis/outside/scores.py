@@ -10,35 +10,40 @@ from analysis.inputs import DISTANCE_SUFFIX, Measure
 from analysis.outside.layout import Layout
 from analysis.outside.numbers import NumberReader
 from analysis.outside.options import Options
-from analysis.outside.sheet import Row, Sheet, choices, key_of, quoted
+from analysis.outside.questions import Answer, Question, Unsettled
+from analysis.outside.sheet import Sheet, choices, key_of, quoted
 from analysis.stats.ranks import TIE_TOLERANCE
 
+TIDY = ["participant", "condition", "measure", "value"]
 LABELS = {"ahdtg": "AHDTG", "hp_difference": "HP difference"}
 
 
 def read_scores(person_in: dict[int, str], layout: Layout, numbers: NumberReader) -> pd.DataFrame:
-    """With the conditions' keys. `person_in` has each row's participant, by its number."""
+    """With the conditions' keys, and each score's place. `person_in` has each row's participant, by its number."""
     by_measure, rows = defaultdict(list), []
     for score in layout.scores:
         by_measure[score.measure].append(score)
+    cells = {measure: [(one.row, one.column) for one in scores] for measure, scores in by_measure.items()}
+    numbers.refuse_words(cells)
     for measure, scores in by_measure.items():
-        for score, value in zip(scores, numbers.read_all([(one.row, one.column) for one in scores]), strict=True):
-            rows.append((person_in[score.row.number], score.condition, measure, value))
-    return pd.DataFrame(rows, columns=["participant", "condition", "measure", "value"]).dropna()
+        for (row, column, _, condition), value in zip(scores, numbers.read_all(cells[measure], measure), strict=True):
+            rows.append((person_in[row.number], condition, measure, value, row.number, column))
+    return pd.DataFrame(rows, columns=[*TIDY, "row", "column"]).dropna()
 
 
-def refuse_repeats(sheet: Sheet, person_in: dict[int, str], id_column: int, layout: Layout) -> None:
-    first: dict[tuple[str, str, str], Row] = {}
-    for row, _, measure, condition in layout.scores:
-        person = person_in[row.number]
-        if (earlier := first.setdefault((person, measure, condition), row)) is not row:
-            what = (
-                "is also"
-                if layout.condition_column is None
-                else f"also has {measure} with {layout.conditions[condition]}"
-            )
-            cure = "Correct the ID or delete one row. If both are meant, as repeats, add --average."
-            raise sheet.mistake(row, id_column, f"a duplicate: {quoted(person)} {what} in row {earlier.number}. {cure}")
+def refuse_repeats(sheet: Sheet, id_column: int, layout: Layout, scores: pd.DataFrame) -> None:
+    cell = ["participant", "condition", "measure"]
+    repeats = scores[scores.duplicated(cell)]
+    if repeats.empty:
+        return
+    repeat = repeats.sort_values("row", kind="stable").iloc[0]
+    earlier = scores["row"][(scores[cell] == repeat[cell]).all(axis=1)].iloc[0]
+    row = next(row for row in sheet.rows if row.number == repeat["row"])
+    what = f"also has {repeat['measure']} with {layout.conditions[repeat['condition']]}"
+    what = "is also" if layout.condition_column is None else what
+    problem = f"{sheet.place(row, id_column)}: a duplicate: {quoted(repeat['participant'])} {what} in row {earlier}."
+    average = Answer("such rows are repeats, to be averaged", {"average": True})
+    raise Unsettled(Question(problem, [average], otherwise="Otherwise correct the ID, or delete one row."))
 
 
 def named_measure(name: str, ideal: float | None = None) -> Measure:

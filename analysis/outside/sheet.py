@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from textwrap import shorten
@@ -10,9 +10,12 @@ from textwrap import shorten
 from openpyxl.utils import get_column_letter
 
 from analysis.errors import TableError
+from analysis.formatting import listing
 
 Cell = str | float  # a float is a workbook's own number
 UNSAVED_FORMULA = "(a formula whose result was not saved)"
+MAX_CELLS = 3_000_000
+MAX_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,17 @@ def folded(cell: Cell) -> str:
 @lru_cache(maxsize=10_000)
 def key_of(cell: Cell) -> str:
     """What a name is matched by. Spaces do for underscores."""
-    return re.sub(r"[\s_]+", "_", folded(cell)).strip("_")
+    return re.sub(r"[\s_]+", "_", folded(cell))
 
 
 def quoted(cell: Cell) -> str:
     text = text_of(cell)
     return repr(text if len(text) <= 40 else text[:39] + "…")
+
+
+def some_of(texts: list[str]) -> str:
+    more = len(texts) - MAX_LISTED
+    return listing([*texts[:MAX_LISTED], *[f"{more:,} more"] * (more > 0)])
 
 
 def choices(wanted: str, names: list[str]) -> str:
@@ -57,6 +65,8 @@ class Sheet:
     header: list[str]
     rows: list[Row]  # those below the header that are not empty, each as long as the header
     separator: str = ""
+    hidden: frozenset[int] = frozenset()  # the numbers of rows that a spreadsheet does not show
+    notes: dict[str, str] = field(default_factory=dict)  # what was done in reading it, for the report
 
     @cached_property
     def keys(self) -> list[str]:
@@ -64,21 +74,28 @@ class Sheet:
 
     def find(self, given: str | None, *usual: str) -> int | None:
         """The column that the user named, which must exist; or else the first of the usual ones that does."""
-        if given is not None and key_of(given) not in self.keys:
-            raise TableError(f"{self.name} has no column {quoted(given)}. {choices(given, self.header)}")
-        names = [name for name in (usual if given is None else [key_of(given)]) if name in self.keys]
-        return self.only(self.keys.index(names[0])) if names else None
+        if given is not None:
+            return self.named(given)
+        return next((self.only(self.keys.index(name)) for name in usual if name in self.keys), None)
+
+    def named(self, name: str) -> int:
+        """Of `ID` and `id`, the one that is spelt just so."""
+        if key_of(name) not in self.keys:
+            raise TableError(f"{self.name} has no column {quoted(name)}. {choices(name, self.header)}")
+        return self.header.index(name) if self.header.count(name) == 1 else self.only(self.keys.index(key_of(name)))
 
     def only(self, column: int) -> int:
         """The column, if no other has its name."""
-        twins = [get_column_letter(index + 1) for index, key in enumerate(self.keys) if key == self.keys[column]]
-        if len(twins) > 1:
-            raise TableError(
-                f"{self.name}: columns {twins[0]} and {twins[1]} are both called {quoted(self.header[column])}. "
-                f"Rename or delete one."
-            )
-        return column
+        return self.one_of([index for index, key in enumerate(self.keys) if key == self.keys[column]])
+
+    def one_of(self, columns: list[int]) -> int:
+        if len(columns) > 1:
+            first, second = (f"{get_column_letter(one + 1)} ({self.header[one]})" for one in columns[:2])
+            raise TableError(f"{self.name}: columns {first} and {second} name the same thing. Rename or delete one.")
+        return columns[0]
+
+    def place(self, row: Row, column: int) -> str:
+        return f"{self.name}, row {row.number}, column {get_column_letter(column + 1)} ({self.header[column]})"
 
     def mistake(self, row: Row, column: int, problem: str) -> TableError:
-        place = f"row {row.number}, column {get_column_letter(column + 1)} ({self.header[column]})"
-        return TableError(f"{self.name}, {place}: {problem}")
+        return TableError(f"{self.place(row, column)}: {problem}")

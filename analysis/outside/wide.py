@@ -1,116 +1,156 @@
 """A wide table: a row for each participant, and a column for each measure in each condition."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
 
 from analysis.errors import TableError
-from analysis.outside.layout import MAX_NAME_CHARACTERS, Layout, Score, checked, chosen
-from analysis.outside.numbers import holds_only_words
+from analysis.outside.headers import Grid, grid_of, possible_conditions, spelling_in
+from analysis.outside.layout import MAX_CONDITIONS, Layout, Score, checked, reading_question
+from analysis.outside.numbers import holds_labels, holds_numbers, rough_values
 from analysis.outside.options import Options
-from analysis.outside.sheet import Sheet, key_of, quoted
+from analysis.outside.orders import split_order
+from analysis.outside.own_tables import conditions_of_an_export
+from analysis.outside.sheet import Sheet, choices, key_of, quoted, text_of
 
-ONLY_MEASURE = "score"
-MAX_GUESSES = 50
-DERIVED = re.compile("mean|avg|average|median|sum|total|overall|sd|std|diff|difference|delta|change|平均|合計|差")
-USUAL_CONDITION = re.compile(
-    r"[a-z]|(cond(ition)?|level|ai|opponent)_?\w|static|adaptive|dynamic|dda|control|baseline|easy|medium|normal|hard"
-    r"|pre|post|before|after|human|bot|ai"
-)
-
-Grid = dict[str, dict[str, int]]  # the column, by measure and condition
+READINGS_SHOWN = 2
+MIN_ROWS_FOR_ARITHMETIC = 5
+HOW_TO_NAME = "Each header needs a measure and a condition, like fun_A. If rows are conditions, use --condition."
 
 
-def wide_layout(sheet: Sheet, free: list[int], listed: list[str], options: Options) -> Layout:
-    """`listed` may be the conditions, going by the table's column of orders."""
-    numeric = [column for column in free if not holds_only_words(sheet, column, options)]
-    keys, known = [sheet.keys[column] for column in numeric], set(map(key_of, options.known_conditions))
-    wanted = tuple(f"{key_of(name)}_" for name in options.measures)
-    named = {key_of(name): name for name in options.conditions}
-    guessed = _guess_conditions([key for key in keys if key.startswith(wanted)] or keys, listed)
-    obvious = known if known.issuperset(keys) else set()
-    grid = _grid(sheet, free, set(named) or guessed) or _other_grid(sheet, free, set(named) or obvious)
-    found = [name for name, columns in grid.items() if not set(columns.values()).isdisjoint(numeric)]
-    if not found:
-        raise TableError(
-            f"{sheet.name} has no columns of numbers named <measure>_<condition>, such as fun_A and fun_B, so it "
-            f"does not show everyone in at least two conditions. If the headers name the conditions in another way, "
-            f"list them in --conditions. If each row is one condition, name that column with --condition."
-        )
-    measures = chosen(sheet, "measure", options.measures, list(grid)) or found
-    spellings: dict[str, str] = {}
-    for condition, column in sorted((one for name in measures for one in grid[name].items()), key=lambda one: one[1]):
-        words = re.split(r"([\s_＿]+)", sheet.header[column].rstrip("_"))
-        spellings.setdefault(condition, named.get(condition) or "".join(words[-1 - 2 * condition.count("_") :]))
-    order = chosen(sheet, "condition", options.conditions, list(spellings.values())) or list(spellings)
-    if not named and set(order) != set(listed):
-        _refuse_doubtful(sheet, measures, order, known)
-    for measure in measures:
-        if lacking := [condition for condition in order if condition not in grid[measure]]:
-            raise TableError(
-                f"{sheet.name} has no column {measure}_{spellings[lacking[0]]}, though it has "
-                f"{sheet.header[next(iter(grid[measure].values()))]}. Check the headers' spelling, or say what to "
-                f"analyse with --measures or --conditions."
+@dataclass(frozen=True)
+class _Reading:
+    conditions: dict[str, str]  # as they are spelt, by key
+    grid: Grid  # of the measures that have every condition
+
+    @property
+    def columns(self) -> set[int]:
+        return {column for found in self.grid.values() for key in self.conditions for column in found[key]}
+
+    @property
+    def measure_columns(self) -> set[frozenset[int]]:
+        """Two readings that agree in these differ only in names."""
+        return {frozenset(columns[0] for columns in found.values()) for found in self.grid.values()}
+
+
+def wide_layout(sheet: Sheet, free: list[int], order_column: int | None, options: Options) -> Layout:
+    if options.conditions and options.measures:
+        return _layout(sheet, free, {key_of(name): name for name in options.conditions}, options.measures, options)
+    scored = [one for one in free if holds_numbers(sheet, one, options) or holds_labels(sheet, one, options)]
+    if options.conditions:
+        reading = _read(sheet, free, scored, list(map(key_of, options.conditions)), options)
+        readings, is_settled = [reading], bool(reading.grid) and not _has_gaps(sheet, scored, reading)
+    elif exported := conditions_of_an_export(sheet):
+        at_the_end = tuple(f"_{key_of(name)}" for name in exported)
+        free = [column for column in free if sheet.keys[column].endswith(at_the_end)]
+        numbers = [column for column in free if holds_numbers(sheet, column, options)]
+        readings = [_read(sheet, free, numbers, list(map(key_of, exported)), options)]
+        is_settled = bool(readings[0].grid)
+    else:
+        named = grid_of(sheet, scored, map(key_of, options.known_conditions), map(key_of, options.measures))
+        readings = [_read(sheet, free, scored, list({key for one in named.values() for key in one}), options)]
+        is_settled = len(readings[0].conditions) > 1 and _explains_all(sheet, scored, readings[0], options)
+    if is_settled:
+        conditions = {key_of(name): name for name in options.conditions} or readings[0].conditions
+        return _layout(sheet, free, conditions, options.measures or list(readings[0].grid), options)
+    if not options.conditions:
+        readings = _likely_readings(sheet, free, scored, order_column, options)
+    problem = f"{sheet.name}: its headers do not settle which are the conditions and the measures."
+    if readings and len(readings[0].grid) == 1:
+        problem += " If these columns are different questions, each asked once, there are no conditions to compare."
+    offers = [(list(one.conditions.values()), list(one.grid), one.columns) for one in readings if one.grid]
+    raise reading_question(sheet, problem, offers, scored, options, HOW_TO_NAME)
+
+
+def _layout(sheet: Sheet, free: list[int], conditions: dict[str, str], measures: list[str], options: Options) -> Layout:
+    keys = list(dict.fromkeys(map(key_of, measures)))
+    grid, cells = grid_of(sheet, free, conditions, keys), []
+    for measure in keys:
+        if measure not in grid:
+            others = list(grid_of(sheet, free, conditions))
+            cure = (
+                choices(measure, others) if others else f"No header has these conditions. {choices('', sheet.header)}"
             )
-    cells = [(grid[measure][condition], measure, condition) for measure in measures for condition in order]
+            raise TableError(f"{sheet.name} has no measure {quoted(measure)}. {cure}")
+        for condition, spelling in conditions.items():
+            if condition not in grid[measure]:
+                raise TableError(
+                    f"{sheet.name} has no column for {measure} with {quoted(spelling)}, though it has "
+                    f"{sheet.header[next(iter(grid[measure].values()))[0]]}. Check the spelling of the headers, "
+                    f"--conditions and --measures."
+                )
+            cells.append((sheet.one_of(grid[measure][condition]), measure, condition))
     scores = [Score(row, *cell) for row in sheet.rows for cell in cells]
-    return checked(sheet, Layout(measures, {key: spellings[key] for key in order}, scores, {one[0] for one in cells}))
+    return checked(sheet, Layout(keys, conditions, scores, {one[0] for one in cells}))
 
 
-def _splits(key: str) -> Iterator[tuple[str, str]]:
-    """Each way to take a header for a measure and a condition, the longest condition first."""
-    return ((key[: gap.start()], key[gap.end() :]) for gap in re.finditer("_", key[:MAX_NAME_CHARACTERS]))
+def _read(sheet: Sheet, free: list[int], scored: list[int], conditions: list[str], options: Options) -> _Reading:
+    grid, has_scores = grid_of(sheet, free, conditions, map(key_of, options.measures)), set(scored)
+    whole = {
+        name: found
+        for name, found in grid.items()
+        if len(found) == len(set(conditions)) and any(columns[0] in has_scores for columns in found.values())
+    }
+    first = sorted((columns[0], key) for key, columns in next(iter(whole.values()), {}).items())
+    return _Reading({key: spelling_in(sheet.header[column], key) for column, key in first}, whole)
 
 
-def _guess_conditions(keys: list[str], listed: list[str]) -> set[str]:
-    """Both names may hold underscores. Take the smallest set of endings that explains the most columns."""
-    endings = defaultdict(set)
-    for key in keys:
-        for measure, condition in _splits(key):
-            endings[measure].add(condition)
-    if len(listed) > 1 and any(set(listed) <= one for one in endings.values()):
-        return set(listed)
-
-    def merit(conditions: frozenset[str]) -> tuple[int, int, int]:
-        shared = ((measure, found & conditions) for measure, found in endings.items())
-        explained = {f"{measure}_{one}" for measure, found in shared if len(found) > 1 for one in found}
-        return len(explained), -len(conditions), -sum(map(len, conditions))
-
-    candidates = Counter(frozenset(one) for one in endings.values() if len(one) > 1).most_common(MAX_GUESSES)
-    return set(max((one for one, _ in candidates), key=merit, default=()))
+def _has_gaps(sheet: Sheet, scored: list[int], reading: _Reading) -> bool:
+    """Whether a measure has only some of the conditions, as from a typo."""
+    return not grid_of(sheet, scored, reading.conditions).keys() <= reading.grid.keys()
 
 
-def _grid(sheet: Sheet, columns: list[int], conditions: set[str]) -> Grid:
-    grid: Grid = defaultdict(dict)
-    for column in columns:
-        if split := next((one for one in _splits(sheet.keys[column]) if one[1] in conditions), None):
-            grid[split[0]][split[1]] = sheet.only(column)
-    return grid
+def _explains_all(sheet: Sheet, scored: list[int], reading: _Reading, options: Options) -> bool:
+    """Whether no other column could be one more condition, or part of one more measure."""
+    used = reading.columns
+    others = [sheet.keys[column] for column in scored if column not in used]
+    for found in reading.grid.values():
+        for condition, columns in found.items():
+            before, _, after = sheet.keys[columns[0]].rpartition(condition)
+            if any(key.startswith(before) and key.endswith(after) for key in others):
+                return False
+    return bool(options.measures) or not _has_gaps(sheet, scored, reading)
 
 
-def _other_grid(sheet: Sheet, columns: list[int], conditions: set[str]) -> Grid:
-    """From headers that are a condition alone, begin with one, or join it on with a dot or a hyphen."""
-    grid: Grid = defaultdict(dict)
-    for column in columns:
-        for condition in sorted(conditions, key=lambda one: (-len(one), one)):
-            name = re.escape(condition)
-            if match := re.fullmatch(f"{name}(?:[_.-]+(.+))?|(.+?)[_.-]+{name}", sheet.keys[column]):
-                grid[match[1] or match[2] or ONLY_MEASURE][condition] = sheet.only(column)
-                break
-    return grid
+def _likely_readings(
+    sheet: Sheet, free: list[int], scored: list[int], order_column: int | None, options: Options
+) -> list[_Reading]:
+    """Only to be shown: none is used until the user has chosen it."""
+    orders = [] if order_column is None else [text_of(row.cells[order_column]) for row in sheet.rows]
+    named = {*split_order(max(orders, key=len, default="")), *map(key_of, options.known_conditions)}
 
-
-def _refuse_doubtful(sheet: Sheet, measures: list[str], conditions: list[str], known: set[str]) -> None:
-    def is_usual(name: str) -> bool:
-        return name in known or bool(USUAL_CONDITION.fullmatch(name))
-
-    if derived := [name for name in conditions if DERIVED.fullmatch(name)]:
-        raise TableError(
-            f"{sheet.name}: the columns that end in {quoted(derived[0])} look worked out from the others, and would be "
-            f"tested as a condition. List the real conditions in --conditions."
+    def merit(reading: _Reading) -> tuple[int, ...]:
+        headers = [(sheet.header[columns[0]], key) for key, columns in next(iter(reading.grid.values())).items()]
+        return (
+            len(reading.columns),
+            len(named.intersection(reading.conditions)),
+            len(reading.grid) > 1,
+            not any(key.isdecimal() for key in reading.conditions),
+            # Conditions are often proper names, where measures are not.
+            all(sum(map(str.isupper, name)) == sum(map(str.isupper, reading.conditions[key])) for name, key in headers),
+            all(re.search(rf"{re.escape(key)}\W*$", key_of(name)) is not None for name, key in headers),
+            -sum(map(len, reading.conditions)),
         )
-    if len(measures) > 1 and all(map(is_usual, measures)) and not any(map(is_usual, conditions)):
-        raise TableError(
-            f"{sheet.name}: the headers seem to have the condition first. Say which the conditions are: "
-            f"--conditions {','.join(measures)} or --conditions {','.join(conditions)}"
-        )
+
+    keys = [sheet.keys[column] for column in scored]
+    found = [_read(sheet, free, scored, one, options) for one in possible_conditions(keys)]
+    found = [one for one in found if one.grid] or [_read(sheet, free, scored, keys, options)]
+    found = sorted((one for one in found if 2 <= len(one.conditions) <= MAX_CONDITIONS), key=merit, reverse=True)
+    rivals = [one for one in found if len(one.columns) == len(found[0].columns)]
+    rivals = rivals[:1] + [one for one in rivals if one.measure_columns != rivals[0].measure_columns]
+    plain = [one for one in rivals[:1] if (derived := _derived(sheet, one, options))]
+    kept = [_read(sheet, free, scored, [key for key in one.conditions if key != derived], options) for one in plain]
+    return [*kept, *rivals][:READINGS_SHOWN]
+
+
+def _derived(sheet: Sheet, reading: _Reading, options: Options) -> str | None:
+    """The last condition, if it is the mean, sum or difference of the others."""
+    columns = next(iter(reading.grid.values()))
+    table = np.array([rough_values(sheet, columns[key][0], options) for key in reading.conditions])
+    *others, last = table[:, ~np.isnan(table).any(axis=0)]
+    if len(others) < 2 or len(last) < MIN_ROWS_FOR_ARITHMETIC:
+        return None
+    results = [np.mean(others, axis=0), np.sum(others, axis=0), *(one - two for one, two in permutations(others, 2))]
+    return list(reading.conditions)[-1] if any(np.allclose(last, one, atol=0.051) for one in results) else None

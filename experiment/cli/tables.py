@@ -1,23 +1,29 @@
 """The command that reports on a table collected elsewhere."""
 
 import math
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from experiment.cli.arguments import option_in
+from experiment.cli.lists import listed
 from experiment.cli.output import say
 from experiment.errors import InputError
 
-COLUMNS, READING, PLAN = "Columns", "Reading the file", "The analysis"
+PLAN, COLUMNS, READING, ANSWERS = "The analysis", "Columns", "Reading the file", "Saying what something is"
 Mark = Literal["point", "comma"]
+Sameness = Literal["same", "different"]
+Use = Literal["use", "skip"]
 Family = Literal["skill_groups", "everyone", "both"]
 
 
 def analyze(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV or xlsx file, wide or long.")],
     out: Annotated[Path, typer.Option(help="The folder for the report.")],
+    conditions: Annotated[str, option_in(PLAN, "The conditions to compare, in this order.", "NAME,...")] = "",
+    measures: Annotated[str, option_in(PLAN, "The measures to compare them on.", "NAME,...")] = "",
     participant: Annotated[str, option_in(COLUMNS, "The IDs, if not 'participant'.", "COLUMN")] = "participant",
     skill: Annotated[str, option_in(COLUMNS, "What to group on, if not 'skill'.", "COLUMN,...")] = "",
     skill_group: Annotated[str | None, option_in(COLUMNS, "Your own groups, if not 'skill_group'.", "COLUMN")] = None,
@@ -26,12 +32,19 @@ def analyze(
     measure: Annotated[str | None, option_in(COLUMNS, "Long: measures' names, if not 'measure'.", "COLUMN")] = None,
     value: Annotated[str | None, option_in(COLUMNS, "Long: the scores, if not 'value'.", "COLUMN")] = None,
     sheet: Annotated[str | None, option_in(READING, "The workbook's sheet.", "NAME")] = None,
-    encoding: Annotated[str, option_in(READING, "If not UTF-8: cp932, cp1252, utf-16.", "NAME")] = "utf-8",
+    encoding: Annotated[str | None, option_in(READING, "If it is detected wrongly: cp932, cp1252.", "NAME")] = None,
     decimal: Annotated[Mark | None, option_in(READING, "The decimal mark, if the file leaves it open.")] = None,
-    missing: Annotated[str, option_in(READING, "More codes for a missing value, such as -99.", "CODE,...")] = "",
+    missing: Annotated[str, option_in(ANSWERS, "Codes for a missing value: -99, or fun=99.", "VALUE,...")] = "",
+    keep: Annotated[str, option_in(ANSWERS, "Values that count as they are, however far off.", "VALUE,...")] = "",
+    labels: Annotated[str, option_in(ANSWERS, "Scores in words, from low to high; or Never=0.", "WORDS,...")] = "",
+    people: Annotated[str, option_in(ANSWERS, "Rows that are people, though they look odd.", "ID,...")] = "",
+    not_people: Annotated[str, option_in(ANSWERS, "Rows to leave out, such as means.", "ID,...")] = "",
+    similar_ids: Annotated[Sameness | None, option_in(ANSWERS, "Whether 01 and 1 are one person.")] = None,
+    hidden_rows: Annotated[Use | None, option_in(ANSWERS, "What to do with a workbook's hidden rows.")] = None,
+    skip_blank_conditions: Annotated[
+        bool, typer.Option("--skip-blank-conditions", help="Leave out scores of no condition.", rich_help_panel=ANSWERS)
+    ] = False,
     average: Annotated[bool, typer.Option("--average", help="Average repeated rows.", rich_help_panel=READING)] = False,
-    measures: Annotated[str, option_in(PLAN, "Only these measures.", "NAME,...")] = "",
-    conditions: Annotated[str, option_in(PLAN, "Only these conditions, in this order.", "NAME,...")] = "",
     groups: Annotated[str, option_in(PLAN, "Groups for k-means to find, from low to high.", "NAME,...")] = "",
     ideal: Annotated[str, option_in(PLAN, "Add the distance from an ideal: challenge=3.", "MEASURE=N,...")] = "",
     family: Annotated[Family, option_in(PLAN, "The tests that Holm's correction runs over.")] = "skill_groups",
@@ -42,42 +55,49 @@ def analyze(
 ) -> None:
     """Write the report for a table collected elsewhere.
 
-    A wide table needs no options: participant, optionally skill, then columns like fun_A, fun_B, fun_C.
+    For columns participant, fun_A and fun_B, add --conditions A,B --measures fun. What is left open is asked.
     """
-    from analysis.errors import TableError
     from analysis.findings.measures import score_tables
     from analysis.findings.quality import check_missing
     from analysis.outside import Options, read_table
     from analysis.report import write_report
     from analysis.report.files import foreign_files, report_files
+    from experiment.cli.questions import settle
+    from experiment.field.settings import CONTROLLERS
     from experiment.opponents import BUILT_IN, SIMULATED_PLAYERS
 
+    everyday_words = [*SIMULATED_PLAYERS, "idle", "random"]
     options = Options(
         participant=participant,
-        skill=_listed(skill),
+        skill=listed(skill),
         skill_group=skill_group,
         order=order,
         condition=condition,
         measure=measure,
         value=value,
-        measures=_listed(measures),
-        conditions=_listed(conditions),
+        measures=listed(measures),
+        conditions=listed(conditions),
         average=average,
         sheet=sheet,
         encoding=encoding,
         decimal=decimal,
-        missing=_listed(missing),
+        missing=listed(missing),
+        keep=listed(keep),
+        labels=listed(labels),
+        people=listed(people),
+        not_people=listed(not_people),
+        similar_ids=similar_ids,
+        hidden_rows=hidden_rows,
+        skip_blank_conditions=skip_blank_conditions,
         title=title,
         groups=_group_names(groups),
-        ideals=dict(map(_ideal, _listed(ideal))),
+        ideals=dict(map(_ideal, listed(ideal))),
         family=family,
         simulated=simulated,
-        known_conditions=[name for name in BUILT_IN if name not in [*SIMULATED_PLAYERS, "idle", "random"]],
+        known_conditions=[name for name in [*BUILT_IN, *CONTROLLERS] if name not in everyday_words],
     )
-    try:
-        plan, data = read_table(file, options)
-    except TableError as error:
-        raise InputError(str(error)) from None
+    command = ["sparlab", "analyze", _as_operand(file), "--out", _as_operand(out)]
+    plan, data = settle(partial(read_table, file), options, command)
     if in_the_way := [*foreign_files(out), *(path for path in report_files(out) if path.samefile(file))]:
         raise InputError(f"{in_the_way[0]} is not from a report, and would be overwritten. Choose another --out.")
     if data.simulated:
@@ -94,14 +114,14 @@ def analyze(
     say(f"Report: {write_report(plan, data, out).resolve()}")
 
 
-def _listed(text: str) -> list[str]:
-    return [part.strip() for part in text.split(",") if part.strip()]
+def _as_operand(path: Path) -> str:
+    return str(path.absolute() if str(path).startswith("-") else path)
 
 
 def _group_names(text: str) -> list[str]:
     from analysis.outside.options import MAX_GROUPS
 
-    names = _listed(text)
+    names = listed(text)
     if len(names) > MAX_GROUPS or len({"all", *map(str.casefold, names)}) <= len(names) or text.isdecimal():
         raise InputError(f"--groups takes up to {MAX_GROUPS} different names other than 'All', like Low,High.")
     return names
