@@ -69,5 +69,11 @@ def _is_far_below(value: float, others: Values) -> bool:
 
 
 def _spread(others: Values) -> float:
-    shortest = SHORTEST_SCALE if (others == others.round()).all() else min(SHORTEST_SCALE, abs(others).max())
+    if not others.any():
+        return np.inf  # zeros show no scale at all
+    if (others == others.round()).all():
+        shortest = SHORTEST_SCALE * np.gcd.reduce(others.astype(np.int64))  # a scale may go in steps of 25
+    else:
+        largest = abs(others).max()
+        shortest = largest if len(np.unique(others)) <= 2 else min(SHORTEST_SCALE, largest)
     return float(max(others[-1] - others[0], shortest))

@@ -7,13 +7,13 @@ import pandas as pd
 
 from analysis.formatting import counted, listing
 from analysis.outside.distances import far_values
-from analysis.outside.ids import numbered, split_ids, unlike_the_others
+from analysis.outside.ids import numbered, split_ids, unlike_the_others, usual_spellings
 from analysis.outside.layout import Layout, Score
 from analysis.outside.numbers import StatedValues, is_mark, is_missing, is_number
 from analysis.outside.options import Options
 from analysis.outside.questions import Answer, Question, Unsettled
 from analysis.outside.rows import stand_in_id, without
-from analysis.outside.sheet import Row, Sheet, folded, quoted, some_of, text_of
+from analysis.outside.sheet import Row, Sheet, folded, key_of, quoted, some_of, text_of
 from analysis.outside.summaries import summary_rows
 
 
@@ -78,7 +78,12 @@ def without_loose_rows(sheet: Sheet, id_column: int, layout: Layout, options: Op
         problem = f"{place}: it is empty, in {counted(len(loose), 'row')} with a score."
         skip = Answer("such rows belong to no condition, like practice", {"skip_blank_conditions": True})
         raise Unsettled(Question(problem, [skip], otherwise="Otherwise fill it in."))
-    without(sheet, list(loose.values()), "scores without a condition")
+    if (column := layout.condition_column) is not None:
+        # Other rows without a condition stay, for what they say of a participant, such as their skill.
+        played = {folded(row.cells[id_column]) for row in sheet.rows if key_of(row.cells[column])}
+        without(sheet, list(loose.values()), "scores without a condition")
+        idle = [row for row in sheet.rows if folded(row.cells[id_column]) not in played]
+        sheet = without(sheet, idle, "IDs that have no condition")
     kept = {row.number for row in sheet.rows}
     return sheet, replace(layout, scores=[one for one in layout.scores if one.condition and one.row.number in kept])
 
@@ -114,8 +119,8 @@ def with_split_ids_joined(
         sheet.notes["Similar IDs, kept apart"] = examples
         return people
     sheet.notes["Similar IDs, each read as one person"] = examples
-    fullest = {name: max(group, key=len) for group in groups for name in group}
-    return [fullest.get(person, person) for person in people]
+    usual = usual_spellings(groups, first_rows)
+    return [usual.get(person, person) for person in people]
 
 
 def ask_about_far_scores(sheet: Sheet, cells: pd.DataFrame, trusted: set[int], options: Options) -> None:

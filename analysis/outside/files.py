@@ -132,9 +132,10 @@ def _best(name: str, candidates: list[_Candidate], options: Options) -> _Candida
     if not best.names_participants:
         names = [text_of(cell) for cell in best.header.cells[:MAX_COLUMNS]]
         problem = f"{name} has no column {quoted(options.participant)}. {choices(options.participant, names)}"
+        problem += " Name the column of IDs with --participant."
         answers = [Answer(f"the IDs are in column {quoted(one)}", {"participant": one}) for one in _likely_ids(best)]
         blanks = {"participant": "The column of IDs"}
-        raise Unsettled(Question(problem, answers, blanks, "Name the column of IDs with --participant."))
+        raise Unsettled(Question(problem, answers, blanks))
     return best
 
 

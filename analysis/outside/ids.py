@@ -68,6 +68,13 @@ def look_alikes(names: Iterable[str]) -> list[list[str]]:
     return [group for group in by_parts.values() if len(group) > 1]
 
 
+def usual_spellings(groups: list[list[str]], names: Iterable[str]) -> dict[str, str]:
+    """For each ID in a group, the group's that is most like all the IDs; and of 1 and 01, the latter."""
+    shapes = Counter(map(shape_of, names))
+    best = (max(group, key=lambda name: (shapes[shape_of(name)], sum(map(str.isdigit, name)))) for group in groups)
+    return {name: usual for group, usual in zip(groups, best, strict=True) for name in group}
+
+
 def split_ids(cells_of: Mapping[str, set[tuple[str, str]]]) -> list[list[str]]:
     """Look-alikes whose scores complete each other. `cells_of` has the measures and conditions that each ID has."""
     return [

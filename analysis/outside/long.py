@@ -9,6 +9,7 @@ from analysis.outside.layout import Layout, Score, checked, chosen, reading_ques
 from analysis.outside.numbers import holds_labels, holds_numbers, is_mark, is_missing
 from analysis.outside.options import Options
 from analysis.outside.own_tables import columns_from_logs
+from analysis.outside.questions import Answer, Question, Unsettled
 from analysis.outside.sheet import Row, Sheet, key_of, quoted, some_of, text_of
 
 STRAY_SHARE = 0.34
@@ -24,6 +25,7 @@ def long_layout(sheet: Sheet, people: list[str], column: int, free: list[int], o
         measures = chosen(sheet, "measure", options.measures, list(_names_in(sheet, sheet.rows, names).values()))
         used = {column, names, values}
         cells = [(row, values, key_of(row.cells[names])) for row in sheet.rows]
+        _ask_about_typos(sheet, people, names, sheet.rows, measures, options)
         for row, _, measure in cells:
             if not measure and key_of(row.cells[column]) in order and not is_mark(row.cells[values]):
                 raise sheet.mistake(row, names, "it is empty. Fill it in, or delete the row.")
@@ -33,6 +35,8 @@ def long_layout(sheet: Sheet, people: list[str], column: int, free: list[int], o
         cells = [(row, one, sheet.keys[one]) for row in sheet.rows for one in columns]
     wanted = set(measures)
     scores = [Score(row, one, name, key_of(row.cells[column])) for row, one, name in cells if name in wanted]
+    with_scores = list({one.row.number: one.row for one in scores if not is_mark(one.row.cells[one.column])}.values())
+    _ask_about_typos(sheet, people, column, with_scores, order, options)
     others = {one.condition for one in scores if not is_mark(one.row.cells[one.column])} - {*order, ""}
     if others:
         sheet.notes["Conditions not used"] = some_of([name for key, name in conditions.items() if key in others])
@@ -102,18 +106,40 @@ def _varying(sheet: Sheet, people: list[str], free: list[int], options: Options)
     return numbers or [one for one in varying if holds_labels(sheet, one, options)]
 
 
+def _users(sheet: Sheet, people: list[str], column: int, rows: list[Row]) -> dict[str, set[str]]:
+    """Who has each of the column's names in these rows, by its key."""
+    wanted, users = {row.number for row in rows}, defaultdict(set)
+    for person, row in zip(people, sheet.rows, strict=True):
+        if row.number in wanted and (key := key_of(row.cells[column])):
+            users[key].add(person)
+    return users
+
+
+def _strays(users: dict[str, set[str]]) -> set[str]:
+    most = max(map(len, users.values()), default=0)
+    return {key for key, found in users.items() if len(found) < STRAY_SHARE * most or len(found) == 1 < most}
+
+
 def _common_names(sheet: Sheet, people: list[str], column: int, rows: list[Row]) -> tuple[list[str], list[str]]:
-    """The names that many participants have; and a remark on the first that few have, which may be a typo."""
-    person_in = {row.number: person for person, row in zip(people, sheet.rows, strict=True)}
-    users, spellings = defaultdict(set), _names_in(sheet, rows, column)
+    """The names that many participants have; and a remark on those that few have, if any."""
+    spellings, strays = _names_in(sheet, rows, column), _strays(_users(sheet, people, column, rows))
+    rare = [quoted(name) for key, name in spellings.items() if key in strays]
+    remarks = [f"Few participants have {some_of(rare)}."] if rare else []
+    return [name for key, name in spellings.items() if key not in strays], remarks
+
+
+def _ask_about_typos(
+    sheet: Sheet, people: list[str], column: int, rows: list[Row], stated: list[str], options: Options
+) -> None:
+    """A mistyped name would lose its score: few have it, and one of them lacks a name that was stated."""
+    users, questions, total = _users(sheet, people, column, rows), {}, len(set(people))
+    strays = _strays(users) - {*stated, *map(key_of, options.ignore)}
+    suspects = {key for key in strays if any(users[key] - users.get(name, set()) for name in stated)}
     for row in rows:
-        users[key_of(row.cells[column])].add(person_in[row.number])
-    most = max((len(users[key]) for key in spellings), default=0)
-    strays = {key for key in spellings if len(users[key]) < STRAY_SHARE * most}
-    remarks = (
-        f"In row {row.number} is {quoted(row.cells[column])}, which only {len(users[key])} of {len(set(people))} "
-        f"participants have: correct it if it is a typo."
-        for row in rows
-        if (key := key_of(row.cells[column])) in strays
-    )
-    return [name for key, name in spellings.items() if key not in strays], [next(remarks)] if strays else []
+        if (key := key_of(cell := row.cells[column])) in suspects and key not in questions:
+            problem = f"only {len(users[key])} of {total} participants have {quoted(cell)}."
+            ignore = Answer("it is meant, and can be left out", {"ignore": [text_of(cell)]})
+            cure = "If it is a typo, correct it in the file."
+            questions[key] = Question(f"{sheet.place(row, column)}: {problem}", [ignore], otherwise=cure)
+    if questions:
+        raise Unsettled(*questions.values())

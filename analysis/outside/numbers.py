@@ -80,13 +80,15 @@ class StatedValues:
         self._values: set[tuple[str, Cell]] = set()
         for entry in entries:
             name, _, text = entry.rpartition("=")
-            self._values |= {("", _plain(entry)), (key_of(name), _plain(text))}
+            self._values |= {("", key_of(_plain(entry))), (key_of(name), key_of(_plain(text)))}
             # As everywhere in a command, a point is the decimal mark.
             readings = _readings(text)
             self._values |= {(key_of(name), readings.get(".", one)) for one in readings.values()}
 
     def has(self, name: str, cell: Cell) -> bool:
-        value = cell if isinstance(cell, float) else _plain(cell)
+        if not self._values:
+            return False
+        value = cell if isinstance(cell, float) else key_of(_plain(cell))
         return ("", value) in self._values or (name, value) in self._values
 
 

@@ -38,6 +38,7 @@ class Options:
     not_people: list[str] = field(default_factory=list)
     similar_ids: Literal["same", "different"] | None = None
     hidden_rows: Literal["use", "skip"] | None = None
+    ignore: list[str] = field(default_factory=list)  # rare conditions and measures that are no typos
     skip_blank_conditions: bool = False
 
     title: str | None = None

@@ -84,7 +84,8 @@ def _without_label_rows(sheet: Sheet, id_column: int, options: Options) -> Sheet
 
     if not (top := list(takewhile(may_be_labels, sheet.rows[:MAX_LABEL_ROWS]))):
         return sheet
-    below = sheet.rows[len(top) :]
+    repeated = [row.cells for row in top]  # where files were joined
+    below = [row for row in sheet.rows if row.cells not in repeated]
     columns = {column: [row.cells[column] for row in below] for column in range(len(sheet.header))}
     # Those of numbers, or of a few words.
     patterned = {

@@ -34,7 +34,7 @@ def find_layout(sheet: Sheet, people: list[str], used: set[int], order_column: i
         if options.condition or not _is_wide(sheet, free, options):
             raise _between_participants(sheet, people, column, options)
     elif 2 * len(set(owners)) <= len(owners) + 1 and not _is_wide(sheet, free, options):
-        _ask_for_the_column(sheet, owners, free)
+        _ask_for_the_column(sheet, owners, [one for one in free if not stated or stated & _keys_in(sheet, one)])
     if options.measure or options.value:
         raise TableError(f"{sheet.name}: a long table needs a column of conditions. Name it with --condition.")
     return wide_layout(sheet, free, order_column, options)

@@ -136,7 +136,7 @@ def _likely_readings(
 
     keys = [sheet.keys[column] for column in scored]
     found = [_read(sheet, free, scored, one, options) for one in possible_conditions(keys)]
-    found = [one for one in found if one.grid] or [_read(sheet, free, scored, keys, options)]
+    found = [one for one in found if one.grid] or [_read(sheet, free, scored, keys[: MAX_CONDITIONS + 1], options)]
     found = sorted((one for one in found if 2 <= len(one.conditions) <= MAX_CONDITIONS), key=merit, reverse=True)
     rivals = [one for one in found if len(one.columns) == len(found[0].columns)]
     rivals = rivals[:1] + [one for one in rivals if one.measure_columns != rivals[0].measure_columns]

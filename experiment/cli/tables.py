@@ -41,6 +41,7 @@ def analyze(
     not_people: Annotated[str, option_in(ANSWERS, "Rows to leave out, such as means.", "ID,...")] = "",
     similar_ids: Annotated[Sameness | None, option_in(ANSWERS, "Whether 01 and 1 are one person.")] = None,
     hidden_rows: Annotated[Use | None, option_in(ANSWERS, "What to do with a workbook's hidden rows.")] = None,
+    ignore: Annotated[str, option_in(ANSWERS, "Long: rare conditions or measures to leave out.", "NAME,...")] = "",
     skip_blank_conditions: Annotated[
         bool, typer.Option("--skip-blank-conditions", help="Leave out scores of no condition.", rich_help_panel=ANSWERS)
     ] = False,
@@ -88,6 +89,7 @@ def analyze(
         not_people=listed(not_people),
         similar_ids=similar_ids,
         hidden_rows=hidden_rows,
+        ignore=listed(ignore),
         skip_blank_conditions=skip_blank_conditions,
         title=title,
         groups=_group_names(groups),
