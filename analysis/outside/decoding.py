@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from charset_normalizer import CharsetMatch, from_bytes
+from charset_normalizer.utils import unicode_range
 
 from analysis.errors import TableError
 from analysis.outside.options import Options
@@ -40,7 +41,8 @@ def _encoding_of(content: bytes, options: Options) -> str:
     def unlikeliness(match: CharsetMatch) -> tuple[bool, int, bool, int, int]:
         top = key_of(str(match)[:CHARACTERS_FOR_NAMES])
         unspelt = sum(key_of(name) not in top for name in stated)
-        return place(match) > 0, unspelt, place(match) >= len(USUAL_ENCODINGS), len(match.alphabets), place(match)
+        scripts = len(set(map(unicode_range, set(str(match)))))  # misread text mixes many
+        return place(match) > 0, unspelt, place(match) >= len(USUAL_ENCODINGS), scripts, place(match)
 
     fitting = from_bytes(content, cp_isolation=ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
     return ENCODINGS[place(min(fitting, key=unlikeliness)) if fitting else 0].replace("_", "-")

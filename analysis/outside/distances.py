@@ -18,7 +18,7 @@ OTHERS, TIMES_THE_RANGE, MAX_SKEW = (3, 5, 9, 30, 100, 400), (15, 8, 4, 2.2, 1.4
 TIMES_THE_RANGE_IF_NEGATIVE = (3, 2.4, 1.2, 0.4, 0.2, 0.1)
 # People who rate alike have not shown how long the scale is.
 SHORTEST_SCALE, WIDEST_STEP_ON_A_SCALE, LONGEST_SCALE = 4, 6, 10
-ENOUGH_TO_SHOW_A_SCALE, SHARE_AT_AN_END = 14, 0.1
+ENOUGH_TO_SHOW_A_SCALE, MIN_AT_AN_END, SHARE_AT_AN_END = 14, 4, 0.1
 
 
 def far_values(values: Values) -> set[float]:
@@ -46,8 +46,9 @@ def far_values(values: Values) -> set[float]:
 def _is_far_above(value: float, others: Values) -> bool:
     gap, spread = value - others[-1], _spread(others)
     # Many scores at the very top show where the scale ends.
-    has_ceiling = len(others) >= ENOUGH_TO_SHOW_A_SCALE and np.mean(others == others[-1]) >= SHARE_AT_AN_END
-    if has_ceiling and others[-1] - others[0] >= SHORTEST_SCALE and gap >= spread:
+    has_ceiling = np.sum(others == others[-1]) >= max(MIN_AT_AN_END, SHARE_AT_AN_END * len(others))
+    is_shown = len(others) >= ENOUGH_TO_SHOW_A_SCALE and others[-1] - others[0] >= SHORTEST_SCALE
+    if has_ceiling and is_shown and gap >= spread:
         return True
     middle = np.median(others)
     above, below = others[-1] - middle, middle - others[0]

@@ -80,7 +80,8 @@ def without_loose_rows(sheet: Sheet, id_column: int, layout: Layout, options: Op
         raise Unsettled(Question(problem, [skip], otherwise="Otherwise fill it in."))
     if (column := layout.condition_column) is not None:
         # Other rows without a condition stay, for what they say of a participant, such as their skill.
-        played = {folded(row.cells[id_column]) for row in sheet.rows if key_of(row.cells[column])}
+        met = (row for row in sheet.rows if key_of(cell := row.cells[column]) in layout.conditions or not is_mark(cell))
+        played = {folded(row.cells[id_column]) for row in met}
         without(sheet, list(loose.values()), "scores without a condition")
         idle = [row for row in sheet.rows if folded(row.cells[id_column]) not in played]
         sheet = without(sheet, idle, "IDs that have no condition")

@@ -48,4 +48,5 @@ def ask_for_their_order(place: str, words: list[str]) -> Unsettled:
         )
     blanks = {"labels": "The labels from lowest to highest, with any that nobody chose"}
     otherwise = "--labels can also just list them from lowest to highest. One that is no answer belongs in --missing."
+    otherwise += " If these are not scores, leave them out of --measures."
     return Unsettled(Question(problem, [answer], blanks, otherwise))

@@ -25,7 +25,7 @@ def long_layout(sheet: Sheet, people: list[str], column: int, free: list[int], o
         measures = chosen(sheet, "measure", options.measures, list(_names_in(sheet, sheet.rows, names).values()))
         used = {column, names, values}
         cells = [(row, values, key_of(row.cells[names])) for row in sheet.rows]
-        _ask_about_typos(sheet, people, names, sheet.rows, measures, options)
+        _ask_about_typos(sheet, people, (names, column), sheet.rows, measures, options)
         for row, _, measure in cells:
             if not measure and key_of(row.cells[column]) in order and not is_mark(row.cells[values]):
                 raise sheet.mistake(row, names, "it is empty. Fill it in, or delete the row.")
@@ -36,7 +36,7 @@ def long_layout(sheet: Sheet, people: list[str], column: int, free: list[int], o
     wanted = set(measures)
     scores = [Score(row, one, name, key_of(row.cells[column])) for row, one, name in cells if name in wanted]
     with_scores = list({one.row.number: one.row for one in scores if not is_mark(one.row.cells[one.column])}.values())
-    _ask_about_typos(sheet, people, column, with_scores, order, options)
+    _ask_about_typos(sheet, people, (column, names), with_scores, order, options)
     others = {one.condition for one in scores if not is_mark(one.row.cells[one.column])} - {*order, ""}
     if others:
         sheet.notes["Conditions not used"] = some_of([name for key, name in conditions.items() if key in others])
@@ -103,7 +103,7 @@ def _varying(sheet: Sheet, people: list[str], free: list[int], options: Options)
 
     varying = list(filter(varies_within_someone, free))
     numbers = [one for one in varying if holds_numbers(sheet, one, options)]
-    return numbers or [one for one in varying if holds_labels(sheet, one, options)]
+    return numbers or [one for one in varying if holds_labels(sheet, [one], options)]
 
 
 def _users(sheet: Sheet, people: list[str], column: int, rows: list[Row]) -> dict[str, set[str]]:
@@ -129,14 +129,28 @@ def _common_names(sheet: Sheet, people: list[str], column: int, rows: list[Row])
 
 
 def _ask_about_typos(
-    sheet: Sheet, people: list[str], column: int, rows: list[Row], stated: list[str], options: Options
+    sheet: Sheet,
+    people: list[str],
+    columns: tuple[int, int | None],
+    rows: list[Row],
+    stated: list[str],
+    options: Options,
 ) -> None:
-    """A mistyped name would lose its score: few have it, and one of them lacks a name that was stated."""
+    """A mistyped name would lose its score: few have it, and it stands where a stated name is lacking.
+
+    The names are in the first of `columns`. The second, if any, also tells one participant's rows apart.
+    """
+    column, other = columns
     users, questions, total = _users(sheet, people, column, rows), {}, len(set(people))
     strays = _strays(users) - {*stated, *map(key_of, options.ignore)}
-    suspects = {key for key in strays if any(users[key] - users.get(name, set()) for name in stated)}
+    owner_of = {
+        row.number: (person, "" if other is None else key_of(row.cells[other]))
+        for person, row in zip(people, sheet.rows, strict=True)
+    }
+    present = {(owner_of[row.number], key_of(row.cells[column])) for row in rows}
     for row in rows:
-        if (key := key_of(cell := row.cells[column])) in suspects and key not in questions:
+        key = key_of(cell := row.cells[column])
+        if key in strays and key not in questions and any((owner_of[row.number], one) not in present for one in stated):
             problem = f"only {len(users[key])} of {total} participants have {quoted(cell)}."
             ignore = Answer("it is meant, and can be left out", {"ignore": [text_of(cell)]})
             cure = "If it is a typo, correct it in the file."

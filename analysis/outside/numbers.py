@@ -67,10 +67,11 @@ def holds_numbers(sheet: Sheet, column: int, options: Options) -> bool:
     return not cells or any(cell == UNSAVED_FORMULA or is_number(text_of(cell).strip("%()")) for cell in cells)
 
 
-def holds_labels(sheet: Sheet, column: int, options: Options) -> bool:
-    """Whether most rows have one of a few words, as on a rating scale and unlike in notes."""
-    cells = [key_of(row.cells[column]) for row in sheet.rows if not is_missing(row.cells[column], options)]
-    return 2 * len(cells) > len(sheet.rows) and len(set(cells)) <= min(MAX_LABELS // 2, len(cells) - 1)
+def holds_labels(sheet: Sheet, columns: list[int], options: Options) -> bool:
+    """Whether most cells have one of a few words, as on a rating scale and unlike in notes."""
+    cells = [row.cells[column] for row in sheet.rows for column in columns]
+    words = [key_of(cell) for cell in cells if not is_missing(cell, options) or folded(cell) == PYTHONS_MARK]
+    return 2 * len(words) > len(cells) and len(set(words)) <= min(MAX_LABELS, len(words)) / 2
 
 
 class StatedValues:

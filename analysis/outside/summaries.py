@@ -14,6 +14,7 @@ ROWS_AT_AN_END = 8
 MAX_DECIMALS = 6
 # A match counts if a person's row would give it less often than this.
 MAX_CHANCE, MAX_CHANCE_IF_NAMED = 1e-3, 5e-3
+ANY_MATCH = 1  # is enough right after a summary
 CHANCE_OF_AN_UNUSUAL_VALUE = 0.02
 
 
@@ -38,8 +39,9 @@ def _below_their_rows(values: Values, is_numbered: list[bool]) -> Iterator[tuple
         statistic = None
         # Running means keep the cost in step with the table.
         if follows_summary or near_the_end or (not is_numbered[row] and _agrees(own, sums / counts, margin)):
-            limit = (MAX_CHANCE if is_numbered[row] else MAX_CHANCE_IF_NAMED) / (1 if near_the_end else len(values))
-            limit = 1 if follows_summary and not is_numbered[row] and near_the_end else limit
+            # The further from the end, the more rows have had their chance.
+            limit = (MAX_CHANCE if is_numbered[row] else MAX_CHANCE_IF_NAMED) / (len(values) - row)
+            limit = ANY_MATCH if follows_summary and not is_numbered[row] and near_the_end else limit
             bodies = [values[start:end], *([values[:end][is_person[:end]]] if start and near_the_end else [])]
             matches = (_statistic(own, margin, body, limit, is_numbered=is_numbered[row]) for body in bodies)
             statistic = next(filter(None, matches), None)
@@ -79,19 +81,21 @@ def _statistic(own: Values, margin: Values, body: Values, limit: float, *, is_nu
         "variance": sd**2,
         "population standard deviation": np.nanstd(body, axis=0),
     }
-    if not is_numbered:  # a person can well be the lowest on everything
+    if not is_numbered:
         statistics |= {"median": np.nanmedian(body, axis=0), "count": count}
+    if limit == ANY_MATCH:  # a person can well be the lowest on everything
         statistics |= {"minimum": np.nanmin(body, axis=0), "maximum": np.nanmax(body, axis=0)}
     name = next((name for name, expected in statistics.items() if _agrees(own, expected, margin)), None)
     return name if name and _chance(own, margin, body, sd) <= limit else None
 
 
 def _chance(own: Values, margin: Values, body: Values, sd: Values) -> float:
-    """Roughly, that a person's scores fall just there. One person's scores go together, so later ones count less."""
+    """Roughly, that a person's scores fall just there. One person's scores go together, so not all count fully."""
     alike = np.mean(abs(body - own) <= margin, axis=0)
     chances = np.fmin(1, np.fmax(alike, margin / sd))
     unusual = own > np.nanmax(body, axis=0) + 3 * np.fmax(sd, 1)
     for step in (1, 0.5):  # 2.25 among ratings
         unusual |= np.all(np.isnan(body) | (body % step == 0), axis=0) & (own % step > 0)
     chances = np.where(unusual, np.minimum(chances, CHANCE_OF_AN_UNUSUAL_VALUE), chances)[~np.isnan(own)]
-    return float(np.prod(np.sort(chances) ** np.minimum(1, 2 / np.arange(1, len(chances) + 1))))
+    twins = np.mean(np.all((abs(body - own) <= margin) | np.isnan(own), axis=1))
+    return float(max(twins, np.prod(np.sort(chances) ** np.minimum(1, 2 / np.arange(1, len(chances) + 1)))))

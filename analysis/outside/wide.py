@@ -38,18 +38,19 @@ class _Reading:
 def wide_layout(sheet: Sheet, free: list[int], order_column: int | None, options: Options) -> Layout:
     if options.conditions and options.measures:
         return _layout(sheet, free, {key_of(name): name for name in options.conditions}, options.measures, options)
-    scored = [one for one in free if holds_numbers(sheet, one, options) or holds_labels(sheet, one, options)]
+    scored = [one for one in free if holds_numbers(sheet, one, options)]
     if options.conditions:
+        _require_in_headers(sheet, free, options.conditions)
         reading = _read(sheet, free, scored, list(map(key_of, options.conditions)), options)
         readings, is_settled = [reading], bool(reading.grid) and not _has_gaps(sheet, scored, reading)
     elif exported := conditions_of_an_export(sheet):
         at_the_end = tuple(f"_{key_of(name)}" for name in exported)
         free = [column for column in free if sheet.keys[column].endswith(at_the_end)]
         numbers = [column for column in free if holds_numbers(sheet, column, options)]
-        readings = [_read(sheet, free, numbers, list(map(key_of, exported)), options)]
+        readings = [_read(sheet, numbers, numbers, list(map(key_of, exported)), options)]
         is_settled = bool(readings[0].grid)
     else:
-        named = grid_of(sheet, scored, map(key_of, options.known_conditions), map(key_of, options.measures))
+        named = grid_of(sheet, free, map(key_of, options.known_conditions), map(key_of, options.measures))
         readings = [_read(sheet, free, scored, list({key for one in named.values() for key in one}), options)]
         is_settled = len(readings[0].conditions) > 1 and _explains_all(sheet, scored, readings[0], options)
     if is_settled:
@@ -64,16 +65,23 @@ def wide_layout(sheet: Sheet, free: list[int], order_column: int | None, options
     raise reading_question(sheet, problem, offers, scored, options, HOW_TO_NAME)
 
 
+def _require_in_headers(sheet: Sheet, free: list[int], conditions: list[str]) -> None:
+    for name in conditions:
+        if not any(key_of(name) in sheet.keys[column] for column in free):
+            raise TableError(
+                f"{sheet.name} has no header with the condition {quoted(name)}. {choices('', sheet.header)} "
+                f"Check --conditions. If the header has two rows, make one of them, with names like fun_A."
+            )
+
+
 def _layout(sheet: Sheet, free: list[int], conditions: dict[str, str], measures: list[str], options: Options) -> Layout:
     keys = list(dict.fromkeys(map(key_of, measures)))
     grid, cells = grid_of(sheet, free, conditions, keys), []
     for measure in keys:
         if measure not in grid:
-            others = list(grid_of(sheet, free, conditions))
-            cure = (
-                choices(measure, others) if others else f"No header has these conditions. {choices('', sheet.header)}"
-            )
-            raise TableError(f"{sheet.name} has no measure {quoted(measure)}. {cure}")
+            _require_in_headers(sheet, free, list(conditions.values()))
+            others = list(grid_of(sheet, free, conditions)) or sheet.header
+            raise TableError(f"{sheet.name} has no measure {quoted(measure)}. {choices(measure, others)}")
         for condition, spelling in conditions.items():
             if condition not in grid[measure]:
                 raise TableError(
@@ -88,10 +96,13 @@ def _layout(sheet: Sheet, free: list[int], conditions: dict[str, str], measures:
 
 def _read(sheet: Sheet, free: list[int], scored: list[int], conditions: list[str], options: Options) -> _Reading:
     grid, has_scores = grid_of(sheet, free, conditions, map(key_of, options.measures)), set(scored)
+    complete = {
+        name: [one[0] for one in found.values()] for name, found in grid.items() if len(found) == len(set(conditions))
+    }
     whole = {
-        name: found
-        for name, found in grid.items()
-        if len(found) == len(set(conditions)) and any(columns[0] in has_scores for columns in found.values())
+        name: grid[name]
+        for name, columns in complete.items()
+        if options.measures or has_scores.intersection(columns) or holds_labels(sheet, columns, options)
     }
     first = sorted((columns[0], key) for key, columns in next(iter(whole.values()), {}).items())
     return _Reading({key: spelling_in(sheet.header[column], key) for column, key in first}, whole)
@@ -135,8 +146,12 @@ def _likely_readings(
         )
 
     keys = [sheet.keys[column] for column in scored]
-    found = [_read(sheet, free, scored, one, options) for one in possible_conditions(keys)]
-    found = [one for one in found if one.grid] or [_read(sheet, free, scored, keys[: MAX_CONDITIONS + 1], options)]
+    of_numbers = possible_conditions(keys)
+    of_all = possible_conditions(sheet.keys[column] for column in free)  # scores may be words
+    possible = [*of_numbers, *(one for one in of_all if one not in of_numbers)]
+    found = [_read(sheet, free, scored, one, options) for one in possible]
+    if not any(one.grid for one in found) and not of_numbers:  # each header may be a condition alone
+        found = [_read(sheet, free, scored, keys[: MAX_CONDITIONS + 1], options)]
     found = sorted((one for one in found if 2 <= len(one.conditions) <= MAX_CONDITIONS), key=merit, reverse=True)
     rivals = [one for one in found if len(one.columns) == len(found[0].columns)]
     rivals = rivals[:1] + [one for one in rivals if one.measure_columns != rivals[0].measure_columns]
