@@ -179,6 +179,7 @@ def test_a_session_goes_on_from_the_crossing_that_was_left(sparlab, field):
 
     edit_study(field, lambda protocol: protocol["game"]["monster"].update(range=150))
     assert "opponents.FuSM.range: 170 → 150" in sparlab("check", field, code=2).err
+    sparlab("amend", field, "--reason", "Too many attacks")
     sparlab("report", field)
     method = section((field / "report" / "index.html").read_text(encoding="utf-8"), "method")
     assert re.search("within 150 pixels.*1 of 1 session ran under another protocol.*170 → 150", method)

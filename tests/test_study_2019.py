@@ -164,6 +164,7 @@ def test_the_wide_table_gives_the_same_tests(sparlab, root, results, tmp_path):
 def test_a_background_item_can_form_the_skill_groups(sparlab, root):
     pilot = copy_of(root / "pilot", "grouped")
     edit_study(pilot, lambda protocol: protocol["analysis"].update(skill_groups=["Low", "High"], group_on=["skill"]))
+    sparlab("amend", pilot, "--reason", "To try groups")
     sparlab("export", pilot, "--out", pilot / "tables")
     skill = exported(pilot / "tables", "wide").groupby("skill_group").item_skill
     assert skill.max()["Low"] < skill.min()["High"]

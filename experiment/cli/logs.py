@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -37,7 +37,8 @@ def logs(
     skill_from: Annotated[str | None, _option("Games against this one measure skill.", "CONDITION")] = None,
     participant: Annotated[str, _option("The table's IDs, if not 'participant'.", "COLUMN")] = "participant",
     sheet: Annotated[str | None, _option("The workbook's sheet.", "NAME")] = None,
-    encoding: Annotated[str, _option("The table's, if not UTF-8.", "NAME")] = "utf-8",
+    encoding: Annotated[str | None, _option("The table's, if it is detected wrongly.", "NAME")] = None,
+    hidden_rows: Annotated[Literal["use", "skip"] | None, _option("What to do with a workbook's hidden rows.")] = None,
 ) -> None:
     """Print each round's result and AHDTG from FightingICE's logs, or score an old study from them."""
     from experiment.fightingice.logs import read_logs
@@ -58,7 +59,8 @@ def logs(
     if table and out:
         from analysis.outside import Options
 
-        _score(found.logs, table, Options(participant=participant, sheet=sheet, encoding=encoding), skill_from, out)
+        options = Options(participant=participant, sheet=sheet, encoding=encoding, hidden_rows=hidden_rows)
+        _score(found.logs, table, options, skill_from, out)
 
 
 def _print_as_csv(found: list["Log"]) -> None:

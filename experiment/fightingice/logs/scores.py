@@ -16,6 +16,8 @@ from analysis.outside.files import read_sheet
 from analysis.outside.numbers import NumberReader
 from analysis.outside.options import Options
 from analysis.outside.people import identify
+from analysis.outside.questions import Unsettled
+from analysis.outside.rows import without_hidden_rows
 from analysis.outside.sheet import Row, Sheet, choices, folded, key_of, quoted, text_of
 from experiment.fight.names import P1, P2
 from experiment.fightingice.logs.files import game_and_kind
@@ -54,7 +56,10 @@ class Scores:
 
 def score_games(logs: list[Log], path: Path, options: Options, skill_from: str | None = None) -> Scores:
     """Only finished rounds count. Games against `skill_from` give each participant's skill, and are no condition."""
-    sheet = read_sheet(path, options)
+    try:
+        sheet = without_hidden_rows(read_sheet(path, options), options)
+    except Unsettled as stop:
+        raise TableError(f"{stop} Add --hidden-rows skip to leave them out, or --hidden-rows use.") from None
     columns = _Columns.of(sheet, options)
     listed = list(_games(sheet, columns, logs))
     games = [one for one in listed if one.leads]
