@@ -91,6 +91,7 @@ def test_an_erasure_that_meets_an_open_file_is_unfinished_until_any_command_fini
         assert not files_holding(study / "data", "Hanako")
         for command in (["status"], ["check"], ["note", "Stays", "Hello"]):
             assert "UNFINISHED" in sparlab(command[0], study, *command[1:]).out
+        assert "UNFINISHED" in sparlab("rehearse", study, "--session", 3, code=2).out
         assert "erasure is unfinished" in sparlab("status", study, "Hanako", code=2).err
     assert "have now been carried out" in sparlab("status", study).out
     assert "had their data erased" in (study / "report" / "index.html").read_text(encoding="utf-8")

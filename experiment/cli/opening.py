@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from experiment.cli.output import say
+from experiment.cli.output import as_argument, say
 
 if TYPE_CHECKING:
     from experiment.protocol.loading import Check
@@ -32,6 +32,16 @@ def open_as_edited(folder: Path, more_checks: Iterable["Check"] = ()) -> "Study"
     if not study.simulated:
         require_unmirrored(folder)
     return study
+
+
+def mention_unfinished_erasures(folder: Path) -> None:
+    """For a command that uses only the study's design."""
+    from experiment.store import Database
+    from experiment.study.erasure import unfinished_erasures
+    from experiment.study.folder import DATABASE_FILE
+
+    if (folder / DATABASE_FILE).is_file() and unfinished_erasures(Database(folder / DATABASE_FILE)):
+        say(f"AN ERASURE IS UNFINISHED. To finish it: sparlab status {as_argument(folder)}")
 
 
 def _announce(study: "Study", *, finishes_erasures: bool) -> "Study":

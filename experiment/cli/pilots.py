@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from experiment.cli.arguments import Folder, Scheduler, WorkerCount, open_workers
+from experiment.cli.opening import mention_unfinished_erasures
 from experiment.cli.output import prepare_game, progress_bar, say
 from experiment.errors import InputError
 
@@ -45,6 +46,7 @@ def simulate(
 
     if dropouts > participants:
         raise InputError(f"--dropouts counts people, and {dropouts} is more than the {participants} who take part.")
+    mention_unfinished_erasures(folder)
     _pilot(Design.from_folder(folder), Pilot(seed, participants, dropouts), out, folder, workers, scheduler)
 
 

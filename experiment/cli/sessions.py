@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from experiment.cli.arguments import Folder, OptionalId
-from experiment.cli.opening import open_as_edited, tell_what_remains
+from experiment.cli.opening import mention_unfinished_erasures, open_as_edited, tell_what_remains
 from experiment.cli.output import as_argument, prepare_game, say
 from experiment.errors import InputError, OpponentFailure
 
@@ -177,6 +177,7 @@ def rehearse(
     from experiment.study.progress import require_session
 
     design = Design.from_folder(folder, screen_checks(folder))
+    mention_unfinished_erasures(folder)
     if session is not None:
         require_session(design, session)
     numbers = [session] if session else range(1, len(design.protocol.sessions) + 1)

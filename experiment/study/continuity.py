@@ -11,7 +11,7 @@ from experiment.protocol.model import Session
 from experiment.store import Database, schema
 from experiment.study.design import PROTOCOL_FILE, Design
 from experiment.study.meanings import changed_meanings
-from experiment.study.scoring import Asked, Wording
+from experiment.study.wording import Asked, Wording
 
 NEW_ID = "Undo that, or give it a new id."
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from difflib import SequenceMatcher
 
-from experiment.study.scoring import Asked, Wording
+from experiment.study.wording import Asked, Wording
 
 # Wording that is at least this much alike has been corrected, and is not a new question.
 CORRECTION_LIKENESS = 0.8

@@ -17,7 +17,8 @@ from experiment.study.design import Design
 from experiment.study.differences import differences
 from experiment.study.folder import Study
 from experiment.study.roll import Enrolled, read_roll
-from experiment.study.scoring import GAME, Wording, factor_scores
+from experiment.study.scoring import GAME, factor_scores, translated
+from experiment.study.wording import Wording
 
 SESSION = ["participant", "session"]
 STEP = ["participant", "session", "step"]
@@ -103,8 +104,8 @@ def read_stored(study: Study) -> Stored:
     designs = {row.digest: Design.from_row(row) for row in protocols}
     wordings = {digest: Wording.of(design, as_in=study.design) for digest, design in designs.items()}
     answers = frames["answers"].merge(frames["sessions"][[*SESSION, "protocol"]], on=SESSION)
-    translated = [wordings[str(digest)].translate(rows) for digest, rows in answers.groupby("protocol")]
-    frames["answers"] = pd.concat(translated).sort_index() if translated else answers
+    by_version = [translated(rows, wordings[str(digest)]) for digest, rows in answers.groupby("protocol")]
+    frames["answers"] = pd.concat(by_version).sort_index() if by_version else answers
     return Stored(**frames, roll=roll, designs=designs, wordings=wordings)
 
 

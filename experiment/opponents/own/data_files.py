@@ -24,7 +24,7 @@ def contents_of(folder: Path) -> tuple[list[str], list[str]]:
     """The folders and the files that an opponent could mean."""
     places: list[str] = []
     found: list[str] = []
-    for root, folders, names in os.walk(folder):
+    for root, folders, names in os.walk(folder, followlinks=True):
         place = PurePosixPath(Path(root).relative_to(folder).as_posix())
         if place.parts and not FOREIGN_MARKS.isdisjoint([*folders, *names]):
             folders.clear()

@@ -9,7 +9,7 @@ import pandas as pd
 from experiment.protocol import Protocol
 from experiment.protocol.questionnaires import Questionnaire
 from experiment.study.design import Design
-from experiment.study.scoring import Wording
+from experiment.study.wording import Wording
 
 CONTENTS = {
     "wide": "included participant, with each measure against each opponent. For `sparlab analyze`, JASP and SPSS.",
