@@ -46,6 +46,7 @@ opponents:
     playout_actions: 5
     lookahead: fightingice
     opponent_model: uniform
+    ties: first              # of equally good actions, as the original does
 
   eAI:                       # aims at equal HP (equation 3). The values are the paper's Table I.
     playouts: 200            # per decision. It stands in for T_max, so that every PC gives the same opponent.

@@ -3,6 +3,8 @@
 import pytest
 from studies import Scripted, attend, contents, copy_of, edit_study, files_holding, query, shorten, write_study
 
+from experiment.study.folder import open_study
+
 # It jumps in as many rounds as it has ever begun, by the count in its file.
 LEARNER = """
 import json
@@ -87,3 +89,12 @@ def test_a_file_that_would_not_be_recorded_is_refused_even_if_the_error_is_caugh
     if "data_files" in cure:
         edit_study(study, lambda protocol: against_mine(protocol, data_files="notes.txt"))
         sparlab("check", study)
+
+
+def test_own_parameters_may_be_called_like_sparlabs_later_keys(sparlab, study):
+    code = "def mine(before, after, ties=0.5, data_files=''):\n    return ties * after.own.hp\n"
+    (study / "mine.py").write_text(code, encoding="utf-8")
+    edit_study(study, lambda protocol: against_mine(protocol, ties=2, data_files="notes.txt"))
+    assert open_study(study).protocol.opponent("Mine").arguments == {"ties": 2, "data_files": "notes.txt"}
+    attend(study, "A", Scripted())
+    sparlab("report", study)

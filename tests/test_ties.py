@@ -3,10 +3,12 @@
 from collections import Counter
 
 import pytest
-from positions import NOTHING_SEEN, choices, position, searched
+from positions import NOTHING_SEEN, SETUP, choices, position, searched
 
 from experiment.fight import P2, Action, State
 from experiment.opponents import BUILT_IN
+from experiment.pilot.match import Terms, play_matches
+from experiment.pilot.workers import Cores
 
 # The order of FightingICE's MctsAi.
 GROUND = """STAND_D_DF_FC STAND_D_DB_BA BACK_STEP FORWARD_WALK DASH JUMP FOR_JUMP BACK_JUMP STAND_GUARD CROUCH_GUARD
@@ -59,6 +61,11 @@ def test_random_ties_favour_no_action():
     drawn = Counter(choices(f"{NOTHING_HAPPENS},ties=random", far_apart(), seeds=range(1250)))
     assert len(drawn) == 25
     assert 25 < min(drawn.values()) <= max(drawn.values()) < 80
+
+
+def test_mctsai_comes_for_someone_who_stays_out_of_reach():
+    rounds = play_matches([(BUILT_IN["idle"], BUILT_IN["MctsAi"])], Terms(SETUP, 12, seed=1), Cores(1))
+    assert [one["p1_hp"] for one in rounds] == [0] * 12
 
 
 def test_only_mctsai_takes_the_first_by_default():

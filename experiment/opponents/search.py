@@ -130,6 +130,11 @@ class Search:
         return Decision(ACTIONS[self._root_actions[node]], self._playouts)
 
     @property
+    def found_no_difference(self) -> bool:
+        """All first actions that it tried score the same, as when nothing is in reach."""
+        return bool(np.ptp(self._root_means[: min(self._choice_count, self._playouts)]) == 0)
+
+    @property
     def families(self) -> np.ndarray:
         """The last decision's tree, for inspection."""
         return self._families[: self._search[0].tree.family_count]

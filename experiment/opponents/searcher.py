@@ -2,8 +2,10 @@
 
 from collections import deque
 
+import numpy as np
+
 from experiment.compiled import boxed
-from experiment.fight import Player, Round
+from experiment.fight import Action, Player, Round
 from experiment.fight.player import SNAPSHOT_DELAY_FRAMES
 from experiment.opponents.keystrokes import keys_for
 from experiment.opponents.playout import roll_forward
@@ -11,6 +13,8 @@ from experiment.opponents.search import Search
 from experiment.opponents.settings import SearchSettings
 from experiment.opponents.view import DelayedView, Habits, distance
 from experiment.seeds import derive_seed
+
+STANDOFF_FRAMES = 300
 
 
 class Searcher(Player):
@@ -52,7 +56,9 @@ class Searcher(Player):
             self.playouts = decision.playouts
             if self._settings.pauses_before_moves:
                 self._pending.append(0)
-            self._pending.extend(keys_for(decision.action, view.snapshot()["fighters"][self.side]["faces_right"]))
+            retreats = decision.action == Action.BACK_STEP
+            action = Action.FORWARD_WALK if retreats and _is_standoff(search, view.hp_so_far) else decision.action
+            self._pending.extend(keys_for(action, view.snapshot()["fighters"][self.side]["faces_right"]))
 
     def _begin(self, view: DelayedView) -> Search:
         snapshot, estimate = boxed(view.snapshot()), boxed(self._estimate)
@@ -64,3 +70,10 @@ class Searcher(Player):
         uses_habits = self._settings.opponent_model == "roulette"
         search.begin(self._estimate, self.habits.at_distance_of(self._estimate) if uses_habits else None)
         return search
+
+
+def _is_standoff(search: Search, hp_so_far: np.ndarray) -> bool:
+    """With nothing in reach, the first of equals is the same every time, so a back-step would go on all round."""
+    if search.settings.ties != "first" or len(hp_so_far) < STANDOFF_FRAMES:
+        return False
+    return search.found_no_difference and np.array_equal(hp_so_far[-STANDOFF_FRAMES], hp_so_far[-1])

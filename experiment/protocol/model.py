@@ -165,8 +165,9 @@ class Protocol(Section):
         parameters = dict(self.opponents.get(name) or {})
         base, built_in = parameters.pop("base", name), self.game.opponents
         if name in self._own_opponents:
-            own = {key: value for key, value in parameters.items() if key not in (IMPORTS, DATA_FILES)}
-            return with_parameters(self._own_opponents[name], own)
+            own = self._own_opponents[name]
+            ours = {IMPORTS, DATA_FILES} - dict(own.definition.parameters).keys()
+            return with_parameters(own, {key: value for key, value in parameters.items() if key not in ours})
         if name not in built_in:
             return with_parameters(self.opponent(base), parameters)
         return with_parameters(built_in[name], self._reading.defaults.get(name, {}) | parameters)

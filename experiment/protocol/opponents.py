@@ -52,13 +52,13 @@ def _adopt(protocol: Protocol, name: str, base: str, shelf: Shelf) -> Iterator[M
         yield Mistake(place, "Write 'base' like mine.py:gentle, and give each parameter a line of its own.")
     elif not all(isinstance(one, str) and one.endswith(".py") for one in imports):
         yield Mistake(("opponents", name, IMPORTS), "List Python files of the study folder, like [lib/network.py].")
-    elif not all(isinstance(one, str) for one in data):
+    elif shelf.folder and not all(isinstance(one, str) for one in data):
         yield Mistake(("opponents", name, DATA_FILES), "List files or folders of the study folder, like [models].")
     else:
         try:
             files = list(map(within_the_folder, [found["file"], *imports]))
             own = own_opponent(shelf, files, found["name"], is_recorded=True)
-            digests = find_data_files(shelf, own.sources, entry.values(), list(map(within_the_folder, data)))
+            digests = find_data_files(shelf, own.sources, entry.values(), data)
             protocol.adopt(name, own.model_copy(update={"data_files": digests}))
         except InputError as error:
             yield Mistake(place, str(error))

@@ -64,7 +64,7 @@ def find_data_files(shelf: Shelf, sources: Sources, values: Iterable[object], li
         if ((name := _file_name(file)) in named or any(fnmatch(name, pattern) for pattern in patterns))
         and not name.endswith(".py")
     }
-    for entry in listed:
+    for entry in map(within_the_folder, listed):
         if not (within := [file for file in files if PurePosixPath(file).is_relative_to(entry)]):
             raise InputError(
                 f"There is no data file or folder {shelf.place_of(entry)}. Put it there, or correct the name. "

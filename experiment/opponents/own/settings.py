@@ -20,6 +20,8 @@ REFERENCE = re.compile(r"(?P<opponent>(?P<file>.+?\.py)(?::\s*(?P<name>\w+))?)(?
 IMPORTS = "imports"
 # And for files and folders that it reads, and whose names its text does not show.
 DATA_FILES = "data_files"
+# Stored studies may have an own parameter called like that key, or like this parameter of the search. Theirs wins.
+TIES = "ties"
 DESCRIPTIONS = {
     Kind.EVALUATION: "a Monte-Carlo tree search that scores its playouts with the function {}",
     Kind.CLASS: "the class {}, which sees the fight 15 frames late",
@@ -94,8 +96,8 @@ def own_opponent(shelf: Shelf, files: Sequence[str], name: str | None, *, is_rec
     """It is defined in the first file. It has no values yet: `with_parameters` fills in the defaults."""
     sources, file = gather(shelf, files), files[0]
     definition = find_definition(sources, file, name)
-    taken = {"base", IMPORTS, DATA_FILES, *(SearchSettings.model_fields if definition.kind is Kind.EVALUATION else ())}
-    if clashes := taken & dict(definition.parameters).keys():
+    taken = {"base", IMPORTS, *(SearchSettings.model_fields if definition.kind is Kind.EVALUATION else ())}
+    if clashes := (taken - {TIES}) & dict(definition.parameters).keys():
         raise InputError(f"{file}:{definition.name} has a parameter {min(clashes)!r}, as sparlab has. Rename it.")
     return OwnSettings(definition=definition, sources=sources, folder=shelf.folder, is_recorded=is_recorded, values={})
 
@@ -107,5 +109,7 @@ def _model_of(definition: Definition) -> type[BaseModel]:
         f"argument_{index}": (TYPES.get(type(default), ANY_PLAIN_VALUE), Field(default, alias=name))
         for index, (name, default) in enumerate(definition.parameters)
     }
+    if TIES in dict(definition.parameters):
+        fields[TIES] = (str, Field(SearchSettings.model_fields[TIES].default, alias="ties of the search", exclude=True))
     base = SearchSettings if definition.kind is Kind.EVALUATION else Settings
     return create_model(definition.name, __base__=base, **fields)
