@@ -59,6 +59,15 @@ class Child:
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(seconds)
 
+    def has_open(self, folder: Path) -> bool:
+        """A file in it. If that cannot be told, it may have."""
+        try:
+            process = psutil.Process(self._process.pid)
+            files = [file for one in [process, *process.children(recursive=True)] for file in one.open_files()]
+        except psutil.Error:
+            return True
+        return any(folder in Path(file.path).parents for file in files)
+
     def close(self) -> None:
         self._kill()
         self._process.wait()

@@ -31,6 +31,13 @@ def experience(protocol):
     return protocol["questionnaires"]["game_experience"]
 
 
+def rekey_and_add(protocol):
+    experience(protocol)["items"].append({"id": "happy", "text": "I felt happy"})
+    experience(protocol)["factors"]["positive_affect"].update(
+        items=["content", "enjoyable", "happy"], reverse=["content"]
+    )
+
+
 def swap_wordings(protocol):
     first, second, *_ = experience(protocol)["items"]
     first["text"], second["text"] = second["text"], first["text"]
@@ -60,10 +67,11 @@ def move_consent_to_the_first(protocol):
         (lambda protocol: experience(protocol)["items"][0].update(text="I was bored"), "asks something else"),
         (swap_wordings, "asks something else"),
         (lambda protocol: experience(protocol)["factors"]["positive_affect"]["items"].pop(), "give that factor a new"),
+        (rekey_and_add, "give that factor a new"),
     ],
     ids=[
         *("new condition", "new order", "session before day 2", "session before day 1", "longer scale", "reverse"),
-        *("ends", "labels", "moved label", "numbers", "wording", "swapped wordings", "factor"),
+        *("ends", "labels", "moved label", "numbers", "wording", "swapped wordings", "factor", "key"),
     ],
 )
 def test_an_edit_that_would_change_what_the_data_means_is_refused(sparlab, finished, edit, message):
@@ -160,3 +168,12 @@ def test_each_session_is_scored_under_its_own_protocol_and_a_new_factor_scores_a
     wide = exported(finished / "tables", "wide")
     assert wide.positive_affect_eAI.tolist() == [(5 + 4) / 2, (2 + 4 + 3) / 3]
     assert wide.rekeyed_eAI.tolist() == [(1 + 4) / 2, (4 + 4) / 2]
+
+    def grow(protocol):
+        experience(protocol)["items"].append({"id": "glad", "text": "I was glad to play"})
+        experience(protocol)["factors"]["rekeyed"]["items"].append("glad")
+
+    edit_study(finished, grow)
+    sparlab("amend", finished, "--reason", "And another")
+    sparlab("export", finished, "--out", finished / "later")
+    assert exported(finished / "later", "wide").rekeyed_eAI.equals(wide.rekeyed_eAI)

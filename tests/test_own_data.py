@@ -7,16 +7,20 @@ from experiment.study.folder import open_study
 
 # It jumps in as many rounds as it has ever begun, by the count in its file.
 LEARNER = """
-import json
+import json, logging
 from pathlib import Path
+
+LOG = "log.txt"
+logging.basicConfig(filename="run.log", level=logging.INFO, format="%(message)s")
 
 class Learner:
     def start_round(self):
         file = Path(__file__).parent / "weights.json"
         self.rounds = json.loads(file.read_text()) + 1
         file.write_text(json.dumps(self.rounds))
-        with open("log.txt", "a") as log:
+        with open(LOG, "a") as log:
             log.write(f"learnt {self.rounds};")
+        logging.info("round %d", self.rounds)
 
     def act(self, view):
         return [self.rounds]
@@ -56,6 +60,8 @@ def test_every_game_starts_from_the_recorded_files_and_what_it_writes_is_kept_ap
     assert (study / "weights.json").read_text(encoding="utf-8") == "0"
     logs = [path.read_text(encoding="utf-8") for path in study.glob("data/opponents/Hanako-*/*/log.txt")]
     assert logs == ["learnt 1;learnt 2;"] * 3
+    logs = [path.read_text(encoding="utf-8") for path in study.glob("data/opponents/Hanako-*/*/run.log")]
+    assert logs == ["round 1\nround 2\n"] * 3
     sparlab("withdraw", study, "Hanako", "--erase", "--yes")
     assert not files_holding(study, "learnt 1")
 
@@ -78,12 +84,18 @@ def test_a_replaced_file_is_a_change_of_design_and_travels_with_it(sparlab, scre
 
 
 @pytest.mark.parametrize(
-    ("name", "cure"), [("'notes' + '.txt'", "data_files: [notes.txt]"), ("FULL", "by its full path")]
+    ("name", "cure"),
+    [
+        ("'notes' + '.txt'", "data_files: [notes.txt]"),
+        ("FULL", "by its full path"),
+        ("'../weights.json'", "Move it inside"),
+    ],
 )
 def test_a_file_that_would_not_be_recorded_is_refused_even_if_the_error_is_caught(sparlab, study, name, cure):
     reading = (
         f"try:\n    open({name.replace('FULL', repr(str(study / 'notes.txt')))}).read()\nexcept Exception:\n    pass\n"
     )
+    (study.parent / "weights.json").touch()
     (study / "mine.py").write_text(reading + LEARNER, encoding="utf-8")
     assert cure in sparlab("check", study, code=2).err
     if "data_files" in cure:

@@ -142,7 +142,7 @@ def test_a_session_run_on_two_stations_is_reported_and_settled(sparlab, a, b, hu
     sparlab("sync", a, hub, code=1)
     assert set(own_a) < set(everything(a)["frames"])
     assert everything(b)["frames"] == own_b
-    for command in (["run", a, "007"], ["allocate", a]):
+    for command in (["run", a, "007"], ["allocate", a, "--hub", hub]):
         assert "sparlab settle" in sparlab(*command, code=2).err
     assert "/station B); finished; rounds: 3" in sparlab("settle", a).out
 

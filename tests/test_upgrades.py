@@ -35,7 +35,7 @@ def run_both_days(sparlab, folder, name, **script):
 
 @pytest.fixture
 def begun(folder):
-    edit_study(folder, brief)
+    edit_study(folder, brief, lambda protocol: protocol["opponents"]["MctsAi"].pop("ties"))
     attend(folder, "A", Scripted())
     return folder
 
@@ -107,3 +107,28 @@ def test_a_reversal_that_an_earlier_sparlab_acknowledged_no_longer_inverts_old_a
     run_both_days(sparlab, begun, "B", point=5)
     sparlab("export", begun, "--out", begun / "tables")
     assert exported(begun / "tables", "wide").positive_affect_eAI.tolist() == [5, (1 + 5) / 2]
+
+
+def test_scales_that_an_earlier_sparlab_took_for_alike_are_scored_alike(sparlab, tmp_path):
+    def numbered(*scales):
+        def edit(protocol):
+            for item, scale in zip(protocol["questionnaires"]["game_experience"]["items"], scales, strict=False):
+                item["scale"] = scale
+
+        return edit
+
+    from_zero, from_one = [0, 1, 2, 3, 4], [1, 2, 3, 4, 5]
+    folder = write_study(tmp_path / "study", brief)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("experiment.protocol.reading.FORMAT", 1)
+        for name, scales in (("A", (from_one, from_one)), ("B", (from_zero, from_one))):
+            edit_study(folder, numbered(*scales))
+            if name == "B":
+                sparlab("amend", folder, "--reason", "Other labels")
+            run_both_days(sparlab, folder, name, point=5)
+    assert "differ in their numbers" in sparlab("check", folder, code=2).err
+    edit_study(folder, numbered(from_zero, from_zero))
+    sparlab("amend", folder, "--reason", "An upgrade")
+    run_both_days(sparlab, folder, "C", point=4)
+    sparlab("export", folder, "--out", tmp_path / "tables")
+    assert exported(tmp_path / "tables", "wide").positive_affect_eAI.tolist() == [4, 4, 4]

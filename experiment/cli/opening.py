@@ -67,9 +67,13 @@ def unfinished_in_words(wiping: "Wiping") -> str:
 def tell_what_remains(wiping: "Wiping") -> None:
     if wiping.obstacles:
         say(unfinished_in_words(wiping))
-    name_copies(wiping.copies)
-
-
-def name_copies(copies: list[str]) -> None:
-    if copies:
-        say("\n  ".join(["These exports or files still hold erased data. Delete them and their copies:", *copies]))
+    if wiping.report_is_gone:
+        say(
+            "The report has been removed, and no new one could be written. 'sparlab report' writes it, or says why not."
+        )
+    if wiping.copies:
+        say(
+            "\n  ".join(
+                ["These exports or files still hold erased data. Delete them and their copies:", *wiping.copies]
+            )
+        )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from experiment.cli.arguments import Folder, OptionalId, TypedId
-from experiment.cli.opening import name_copies, open_data, unfinished_in_words
+from experiment.cli.opening import open_data, tell_what_remains, unfinished_in_words
 from experiment.cli.output import agrees, as_argument, print_table, say
 from experiment.errors import InputError
 
@@ -148,7 +148,8 @@ def _erase(study: "Study", typed_id: str, *, ask: bool) -> None:
     say("To erase it on other stations too, sync this one and then those.")
     with study.database.reading() as connection:
         enrolments = erased_enrolments(connection, typed_id)
-    name_copies(list(dict.fromkeys([*wiping.copies, *copies_holding(study, enrolments)])))
+    wiping.copies = list(dict.fromkeys([*wiping.copies, *copies_holding(study, enrolments)]))
+    tell_what_remains(wiping)
     say("Copies that you made yourself, of the study folder or the report, are out of sparlab's reach.")
 
 

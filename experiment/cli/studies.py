@@ -39,7 +39,6 @@ def allocate(
         return
     if hub and offline:
         raise InputError("--offline draws without a hub. Leave it or --hub out.")
-    allocation.require_agreement(study)
     synced = None if offline else _synced_hub(study, hub)
     require_acknowledged(study)  # the sync may have brought an amendment
     allocated = allocation.allocate(

@@ -78,7 +78,8 @@ class Questionnaire(Section):
         match item.type:
             case "likert":
                 return "; ".join(
-                    f"{point} = {words}" if words else str(point) for point, words in self.points(item).items()
+                    f"{point}".replace("-", "−") + f" = {words}" * bool(words)
+                    for point, words in self.points(item).items()
                 )
             case "choice":
                 return f"one of: {'; '.join(item.options)}"

@@ -11,7 +11,10 @@ from experiment.protocol.parts import Label, Section
 MAX_POINTS = 11
 MAX_POINT = 999
 # "3", "-1", or a number with its words: "0 = never", "5: always", "1. Disagree".
-_NUMBERED = re.compile(r"(?P<number>[-+]?\d+(?:[.,]\d+)?)(?:\s*(?:[=:]|[.)]\s|\s[-–]\s)\s*(?=[^\d\s])|$)", re.ASCII)
+_NUMBER, _BEFORE_WORDS = r"(?P<number>[-+]?\d+(?:[.,]\d+)?)", r"\s*(?=[^\d\s])"
+_NUMBERED = re.compile(rf"{_NUMBER}(?:\s*(?:[=:]|[.)]\s|\s[-–]\s){_BEFORE_WORDS}|$)", re.ASCII)
+# "5 Agree", "0 (never)", "0-Never"; but "5 hours" too, so only a run of such numbers shows that they are the points'.
+_PERHAPS_NUMBERED = re.compile(rf"{_NUMBER}(?:\s*[-–—=:.)]\s*|\s+|(?=[(（])|$)(?=[^-–—\d\s]|$)", re.ASCII)
 _AS_ASCII = str.maketrans("０１２３４５６７８９＋－−＝：．）\u3000", "0123456789+--=:.) ")
 
 # From each point's number to its words, which may be none, in the order shown.
@@ -61,26 +64,33 @@ def counted_from_one(labels: list[str]) -> Points:
 
 def as_numbered(labels: list[str]) -> Points | None:
     """By the numbers that the labels give, or from 1 if they give none. None if those numbers make no scale."""
-    numbers, words = zip(*map(_number_and_words, labels), strict=True)
-    given = {place: number for place, number in enumerate(numbers) if number is not None}
-    if not all(number.is_integer() and abs(number) <= MAX_POINT for number in given.values()):
-        return None
-    if len(given) == len(labels):
-        directions = {(one < other) - (one > other) for one, other in pairwise(given.values())}
-        return dict(zip(map(int, given.values()), words, strict=True)) if directions in ({1}, {-1}) else None
-    for step in (1, -1):
-        if len(starts := {number - step * place for place, number in given.items()} or {1}) == 1:
-            return {int(min(starts)) + step * place: text for place, text in enumerate(words)}
+    given, words = _numbers_and_words(labels, _PERHAPS_NUMBERED)
+    if len(given) > 1 and (points := _in_steps_of_one(given, words)):
+        return points
+    given, words = _numbers_and_words(labels, _NUMBERED)
+    if len(given) < len(labels):
+        return _in_steps_of_one(given or {0: 1}, words)
+    directions = {(one < other) - (one > other) for one, other in pairwise(given.values())}
+    is_scale = directions in ({1}, {-1}) and all(map(_may_be_a_point, given.values()))
+    return dict(zip(map(int, given.values()), words, strict=True)) if is_scale else None
+
+
+def _numbers_and_words(labels: list[str], pattern: re.Pattern[str]) -> tuple[dict[int, float], list[str]]:
+    """The numbers are by place, for the labels that have one."""
+    found = [pattern.match(label.translate(_AS_ASCII)) for label in labels]
+    numbers = {place: float(one["number"].replace(",", ".")) for place, one in enumerate(found) if one}
+    return numbers, [label[one.end() :] if one else label for label, one in zip(labels, found, strict=True)]
+
+
+def _may_be_a_point(number: float) -> bool:
+    return abs(number) <= MAX_POINT and number == int(number)
+
+
+def _in_steps_of_one(given: dict[int, float], words: list[str]) -> Points | None:
+    for step in (1, -1) if all(map(_may_be_a_point, given.values())) else ():
+        if len(starts := {int(number) - step * place for place, number in given.items()}) == 1:
+            return {min(starts) + step * place: text for place, text in enumerate(words)}
     return None
-
-
-def _number_and_words(label: str) -> tuple[float | None, str]:
-    found = _NUMBERED.match(label.translate(_AS_ASCII))
-    return (float(found["number"].replace(",", ".")), label[found.end() :]) if found else (None, label)
-
-
-def mirrored(points: Points) -> dict[int, int]:
-    return dict(zip(points, reversed(points), strict=True))
 
 
 def in_words(points: Points) -> str:

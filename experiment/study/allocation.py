@@ -16,7 +16,6 @@ from experiment.seeds import derive_seed
 from experiment.store import Database, schema
 from experiment.study.arrival import store_order
 from experiment.study.folder import Study
-from experiment.study.roll import roll_of
 from experiment.study.tables import read_stored, study_data
 
 # In the cohort's SD. It leaves room to stay under 0.35 in any two groups' pooled SD as well.
@@ -35,8 +34,9 @@ def allocate(study: Study, only: Collection[str] = (), hub: Database | None = No
     Whoever has withdrawn or been excluded is not counted, so their places are filled again. With a hub, which must
     have just been synced, the orders are stored there first, so that no two stations can give one person two.
     """
-    require_agreement(study)
     protocol, stored = study.protocol, read_stored(study)
+    if disputed := [one.participant for one in stored.roll if one.in_conflict and not one.stop]:
+        raise InputError(f"Two stations disagree about {', '.join(disputed)}. Use 'sparlab settle' first.")
     skill = protocol.game.skill
     people = study_data(study, stored).baseline[[skill, *protocol.allocation.check]].dropna(subset=skill)
     name = protocol.sessions[protocol.allocation.skill_session - 1].name
@@ -56,11 +56,6 @@ def allocate(study: Study, only: Collection[str] = (), hub: Database | None = No
         for participant, group in drawn.items():
             store_order(connection, study, participant, group)
     return list(drawn)
-
-
-def require_agreement(study: Study) -> None:
-    if disputed := [one.participant for one in roll_of(study) if one.in_conflict and not one.stop]:
-        raise InputError(f"Two stations disagree about {', '.join(disputed)}. Use 'sparlab settle' first.")
 
 
 def other_stations(study: Study) -> bool:

@@ -105,6 +105,6 @@ def _rescaled_items(earlier: Wording, present: Wording, answered: Collection[str
         then, now = earlier.items[item], present.items[item]
         if _coding(then) != _coding(now):
             yield f"Item {item!r} was answered as {_coding(then)}, and is now {_coding(now)}. {NEW_ID}"
-        elif sorted(then.points) != sorted(now.points):
+        elif sorted(then.points) != sorted(now.points) and not earlier.is_first_format:
             ends = f"from {min(then.points)} to {max(then.points)}"
             yield f"Item {item!r} was answered {ends}, and has other numbers now. {NEW_ID}"

@@ -59,8 +59,9 @@ def _spell_out_scales(settings: dict[str, Any], questionnaire: Questionnaire) ->
     for entry, item in zip(settings["items"], questionnaire.items, strict=True):
         entry["scale"] = in_words(questionnaire.points_of(item.scale))
     for name, factor in questionnaire.factors.items():
-        if factor.ideal is not None and (low := min(questionnaire.points(questionnaire.items_of(factor)[0]))) != 1:
-            settings["factors"][name]["ideal"] = f"{factor.ideal}, on a scale that starts at {low}"
+        first, *_, last = numbers = list(questionnaire.points(questionnaire.items_of(factor)[0]))
+        if factor.ideal is not None and (first, last) != (1, len(numbers)):
+            settings["factors"][name]["ideal"] = f"{factor.ideal}, on a scale from {first} to {last}"
 
 
 def _base_of(opponent: Settings) -> str:

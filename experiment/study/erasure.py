@@ -31,6 +31,7 @@ class Wiping:
     erased: int = 0  # people whose erasure it finished
     obstacles: list[str] = field(default_factory=list)  # if there are any, it is unfinished
     copies: list[str] = field(default_factory=list)  # that still hold their data, and are the researcher's to delete
+    report_is_gone: bool = False  # it was removed, and no new one could be written
 
     @contextmanager
     def step(self) -> Iterator[None]:
@@ -189,5 +190,7 @@ def _wipe_station(study: Study, markers: Markers, wiping: Wiping) -> None:
         if had_report:
             from experiment.study.reporting import report_study
 
-            with suppress(InputError, OSError):
+            try:
                 report_study(study)
+            except (InputError, OSError):
+                wiping.report_is_gone = True

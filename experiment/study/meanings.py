@@ -14,8 +14,8 @@ def changed_meanings(
 ) -> Iterator[str]:
     """`answered` has each version, with the items that were answered under it.
 
-    Stations that had not synced may have collected several meanings, and `accepted` versions were acknowledged before
-    such edits were refused. Then it is enough to agree with one, or the study could never be opened again.
+    Stations that had not synced may have worded an item in several ways, and `accepted` versions were acknowledged
+    before such edits were refused. Then it is enough to agree with one, or those answers could never be scored.
     """
     changed = set()
     for name in present.items:
@@ -27,7 +27,11 @@ def changed_meanings(
     for name, key in present.keys.items():
         scored = [version for version, items in answered if not set(version.keys.get(name, ())).isdisjoint(items)]
         others = [one for one in accepted if name in one.keys]
-        if scored and changed.isdisjoint(key) and all(_is_redefined(name, one, present) for one in [*scored, *others]):
+        if recent := [one for one in scored if not one.is_first_format]:
+            is_redefined = any(_is_redefined(name, one, present) for one in recent)
+        else:
+            is_redefined = bool(scored) and all(_is_redefined(name, one, present) for one in [*scored, *others])
+        if is_redefined and changed.isdisjoint(key):
             yield (
                 f"Factor {name!r} has been scored with other items, keys or numbers. Undo that. "
                 f"To score everyone's answers in another way, give that factor a new name."
@@ -42,17 +46,23 @@ def _item_change(name: str, earlier: Wording, present: Wording) -> str | None:
             "its 'reverse' has changed. Undo that. If it was keyed wrongly from the start, "
             "add a factor with a new name, and list its reversed items under that factor's 'reverse'."
         )
-    if then.points.keys() != now.points.keys() or _labels_have_moved(then, now):
+    # In the first format it was scored as rising, whatever its labels said.
+    may_be_renumbered = earlier.is_first_format and _rises(now) >= _rises(then)
+    if (list(then.points) != list(now.points) and not may_be_renumbered) or _labels_have_moved(then, now):
         return f"the labels of its scale have been swapped or replaced. {cure}"
     others = [one.item.text for other, one in earlier.items.items() if other != name]
     return None if _is_correction(then.item.text, now.item.text, others) else f"now asks something else. {cure}"
 
 
+def _rises(asked: Asked) -> bool:
+    return list(asked.points) == sorted(asked.points)
+
+
 def _labels_have_moved(then: Asked, now: Asked) -> bool:
-    for point, words in now.points.items():
-        old, others = then.points[point], [text for other, text in then.points.items() if other != point]
+    labels = list(then.points.values())
+    for place, (old, words) in enumerate(zip(labels, now.points.values(), strict=False)):
         if words and words != old:
-            had_words = any(character.isalpha() for character in old)
+            others, had_words = labels[:place] + labels[place + 1 :], any(one.isalpha() for one in old)
             if not _is_correction(old, words, others) if had_words else words in others:
                 return True
     return False
@@ -72,6 +82,6 @@ def _is_correction(old: str, new: str, others: Sequence[str]) -> bool:
 
 def _is_redefined(name: str, earlier: Wording, present: Wording) -> bool:
     """A factor may gain a new item: those who were not asked that keep the score that they had."""
-    then, now = earlier.keys[name], present.keys[name]
-    scales = [set(version.items[next(iter(key))].points) for version, key in ((earlier, then), (present, now))]
-    return scales[0] != scales[1] or (then != now and now.keys() <= earlier.items.keys())
+    then, now = earlier.scale_of(name), present.scale_of(name)
+    is_rescaled = len(then) != len(now) if earlier.is_first_format else then != now
+    return is_rescaled or earlier.keys[name] != earlier.within(present.keys[name])

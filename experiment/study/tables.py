@@ -39,7 +39,7 @@ class Stored:
     erasures: pd.DataFrame
     roll: list[Enrolled]
     designs: dict[str, Design]  # by digest, those that sessions ran under
-    wordings: dict[str, Wording]  # of the same
+    wordings: dict[str, Wording]  # of the same, and of amendments
 
     @property
     def included(self) -> list[str]:
@@ -88,7 +88,9 @@ def _as_frame(table: Table, rows: Sequence[Row[Any]]) -> pd.DataFrame:
 
 def read_stored(study: Study) -> Stored:
     tables = [table for name, table in schema.metadata.tables.items() if name in Stored.__annotations__]
-    digests = select(schema.sessions.c.protocol).union(select(schema.sittings.c.protocol))
+    digests = select(schema.sessions.c.protocol).union(
+        select(schema.sittings.c.protocol), select(schema.amendments.c.protocol)
+    )
     in_use = select(schema.protocols).where(schema.protocols.c.digest.in_(digests))
     # Only fetching happens in the transaction, because a session cannot save until it ends.
     with study.database.reading() as connection:
@@ -106,6 +108,8 @@ def read_stored(study: Study) -> Stored:
     answers = frames["answers"].merge(frames["sessions"][[*SESSION, "protocol"]], on=SESSION)
     by_version = [translated(rows, wordings[str(digest)]) for digest, rows in answers.groupby("protocol")]
     frames["answers"] = pd.concat(by_version).sort_index() if by_version else answers
+    run = {*frames["sessions"]["protocol"], *frames["sittings"]["protocol"].dropna()}
+    designs = {digest: design for digest, design in designs.items() if digest in run}
     return Stored(**frames, roll=roll, designs=designs, wordings=wordings)
 
 

@@ -23,19 +23,23 @@ Key = dict[str, bool]
 @dataclass(frozen=True)
 class Wording:
     questionnaires: Mapping[str, Questionnaire]
-    # For a version that was stored in another format: what its items and their answers are called in this one.
+    # Its answers were stored as places on their scales, so they fit any numbering.
+    is_first_format: bool = False
+    # If it was stored in another format: what its items and their answers are called in the present one.
     ids: dict[str, str] = field(default_factory=dict)
     values: dict[tuple[str, str], str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, version: Design, as_in: Design) -> Self:
-        stored = cls(version.protocol.questionnaires)
-        if version.protocol.reading.format == as_in.protocol.reading.format:
+        reading, present = version.protocol.reading, cls(as_in.protocol.questionnaires).items
+        stored = cls(version.protocol.questionnaires, reading.is_first_format)
+        if reading.format == as_in.protocol.reading.format:
             return stored
-        again = cls(questionnaires_in(version.protocol_text, as_in.protocol.reading))
+        again = cls(questionnaires_in(version.protocol_text, as_in.protocol.reading), reading.is_first_format)
         for then, now in zip(stored.items.values(), again.items.values(), strict=True):
             again.ids[then.item.id] = now.item.id
-            pairs = zip(then.points or then.item.options, now.points or now.item.options, strict=True)
+            points = present.get(now.item.id, now).points if now.points else {}
+            pairs = zip(then.points or then.item.options, points or now.item.options, strict=False)
             again.values.update({(then.item.id, str(old)): str(new) for old, new in pairs})
         return again
 
@@ -55,3 +59,11 @@ class Wording:
             for one in self.questionnaires.values()
             for name, factor in one.factors.items()
         }
+
+    def scale_of(self, factor: str) -> list[int]:
+        """Its numbers, rising."""
+        return sorted(self.items[next(iter(self.keys[factor]))].points)
+
+    def within(self, key: Key) -> Key:
+        """Without the items that this version did not have."""
+        return {item: is_reversed for item, is_reversed in key.items() if item in self.items}

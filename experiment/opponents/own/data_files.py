@@ -4,7 +4,9 @@ import ast
 import glob
 import hashlib
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
@@ -16,6 +18,10 @@ MAX_BYTES = 250_000_000
 # What sparlab itself keeps in a study folder.
 OURS = ["protocol.yaml*", "report", "data/study.sqlite*", "data/hubs.json*", "data/station.json*"]
 OURS += ["data/backups", "data/locks", "data/opponents", "sparlab-scratch-*", "*-replaced-[0-9]*"]
+NEVER_MEANT = {"__pycache__", ".git", ".hg", ".svn"}
+# What writes the file that it is given. So does `open`, in these modes.
+WRITERS = {"write_text", "write_bytes", "basicConfig", "FileHandler", "savetxt", "to_csv"}
+WRITING_MODES = ("w", "a", "wb", "ab", "wt", "at")
 # A folder that holds one of these is another study, an export, a report or a Python environment.
 FOREIGN_MARKS = {"protocol.yaml", "dataset_description.json", "sparlab-manifest.json", "pyvenv.cfg", "conda-meta"}
 
@@ -44,17 +50,20 @@ def may_be_data(file: str) -> bool:
 
 
 def _may_be_meant(path: PurePosixPath) -> bool:
-    return not path.name.startswith((".", "__pycache__")) and not any(fnmatch(str(path).lower(), one) for one in OURS)
+    return path.name.lower() not in NEVER_MEANT and not any(fnmatch(str(path).lower(), one) for one in OURS)
 
 
-def find_data_files(shelf: Shelf, sources: Sources, values: Iterable[object], listed: Sequence[str]) -> dict[str, str]:
+def find_data_files(
+    shelf: Shelf, sources: Sources, values: Collection[object], listed: Sequence[str]
+) -> dict[str, str]:
     """Their digests. `values` are its parameters, and `listed` the files and folders that the protocol adds."""
     if shelf.folder is None:
         return dict(shelf.stored_data)
     if not shelf.has_data:
         return {}
     files = [file for file in contents_of(shelf.folder)[1] if file not in sources]
-    named = {pattern for text in sources.values() for pattern in _patterns_in(parse(text))}
+    _require_inside(shelf.folder, sources, values)
+    named = {pattern for text in sources.values() for pattern in _patterns_in(parse(text), _outputs_in(parse(text)))}
     named |= {glob.escape(_file_name(value)) for value in values if isinstance(value, str)}
     patterns = {pattern for pattern in named if "*" in pattern or "[" in pattern}
     # In any letter case, or stations on Windows and Linux would disagree.
@@ -82,8 +91,32 @@ def _file_name(path: str) -> str:
     return path.replace("\\", "/").rpartition("/")[2].lower()
 
 
-def _patterns_in(node: ast.AST) -> Iterator[str]:
-    """Of file names. What it only opens for writing is none of its data."""
+def _require_inside(folder: Path, sources: Sources, values: Collection[object]) -> None:
+    """From its private copy, a path that leads out of the study folder would silently lead nowhere."""
+    for file, text in sources.items():
+        constants = (node.value for node in ast.walk(parse(text)) if isinstance(node, ast.Constant))
+        for typed in (one for one in [*constants, *values] if isinstance(one, str) and re.match(r"\.\.[/\\].*\w", one)):
+            path = os.path.normpath((folder / file).parent / typed.replace("\\", "/"))
+            if not Path(path).is_relative_to(os.path.normpath(folder)) and os.path.exists(path):  # noqa: PTH110
+                raise InputError(f"{file} names {typed}, outside the study folder. Move it inside, to be recorded.")
+
+
+def _outputs_in(tree: ast.AST) -> set[str]:
+    """The variables that are only ever written to as files."""
+    uses = Counter(_variables_in(tree))
+    written = Counter(name for node in ast.walk(tree) if _writes(node) for name in _variables_in(node))
+    return {name for name, count in written.items() if count >= uses[name]}
+
+
+def _variables_in(tree: ast.AST) -> Iterator[str]:
+    variables = (node for node in ast.walk(tree) if isinstance(node, ast.Name | ast.Attribute))
+    return (ast.unparse(node) for node in variables if isinstance(node.ctx, ast.Load))
+
+
+def _patterns_in(node: ast.AST, outputs: set[str]) -> Iterator[str]:
+    """Of file names. What it only writes, such as a log, is none of its data."""
+    if isinstance(node, ast.Assign) and outputs.issuperset(map(ast.unparse, node.targets)):
+        return
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         yield glob.escape(_file_name(node.value))
     elif isinstance(node, ast.JoinedStr):
@@ -91,16 +124,17 @@ def _patterns_in(node: ast.AST) -> Iterator[str]:
         stem, _, extension = (pattern := _file_name("".join(parts))).rpartition(".")
         if stem.strip("*") and extension.isalnum():
             yield pattern
-    elif not _opens_for_writing(node):
+    elif not _writes(node):
         for child in ast.iter_child_nodes(node):
-            yield from _patterns_in(child)
+            yield from _patterns_in(child, outputs)
 
 
-def _opens_for_writing(node: ast.AST) -> bool:
-    if not isinstance(node, ast.Call) or ast.unparse(node.func).rpartition(".")[2] != "open":
+def _writes(node: ast.AST) -> bool:
+    if not isinstance(node, ast.Call):
         return False
-    arguments = [*node.args, *(one.value for one in node.keywords)]
-    return any(isinstance(one, ast.Constant) and one.value in ("w", "a", "wb", "ab", "wt", "at") for one in arguments)
+    name, arguments = ast.unparse(node.func).rpartition(".")[2], [*node.args, *(one.value for one in node.keywords)]
+    has_mode = any(isinstance(one, ast.Constant) and one.value in WRITING_MODES for one in arguments)
+    return name in WRITERS or (name == "open" and has_mode)
 
 
 def digest_of(path: Path) -> str:

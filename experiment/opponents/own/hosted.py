@@ -81,7 +81,9 @@ class HostedPlayer(Guest):
         self._reply(CLOSING_SECONDS)
 
     def _let_go(self, *, ended_well: bool) -> None:
-        if ended_well:
+        # With a file still open, as `logging` keeps one, the next game would write to this game's.
+        copy = self._child.copy
+        if ended_well and not (copy and copy.has_changed and self._child.has_open(copy.folder)):
             _IDLE_HOSTS.put_back(self._child)
         else:
             self._child.close()

@@ -46,6 +46,8 @@ class FileWatch:
 
     def require_recorded(self, path: Path, *, is_read: bool = True) -> None:
         if path in self._unrecorded and not is_read:
+            if path not in self._overwritten:
+                path.unlink(missing_ok=True)  # the stand-in, which must not be added to
             self._overwritten.add(path)
         elif path in self._unrecorded and path not in self._overwritten:
             file = path.relative_to(self._private).as_posix()

@@ -13,7 +13,7 @@ UNTOUCHED_SECONDS = 1_000_000_000
 
 
 class PrivateCopy:
-    """Files that are not recorded stand there empty, so that using one is noticed and not silently done without."""
+    """Files that are not recorded have a stand-in, so that using one is noticed and not silently done without."""
 
     def __init__(self, original: Path, settings: OwnSettings) -> None:
         self._original, self._settings = original, settings
@@ -42,6 +42,10 @@ class PrivateCopy:
             (kept := target / path.relative_to(self.folder)).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, kept)
 
+    @property
+    def has_changed(self) -> bool:
+        return bool(self._written())
+
     def remove(self) -> None:
         self._temporary.cleanup()
 
@@ -60,5 +64,5 @@ class PrivateCopy:
         elif file in settings.data_files:
             path.write_bytes(data_files.read_recorded(self._original, file, settings.data_files[file]))
         else:
-            path.touch()
+            path.write_bytes(b"This file is not recorded.")
         os.utime(path, (UNTOUCHED_SECONDS, UNTOUCHED_SECONDS))

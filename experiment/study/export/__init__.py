@@ -72,7 +72,9 @@ def export_study(study: Study, folder: Path, extras: Extras) -> Export:
     tables = {name: table.assign(simulated=study.simulated) for name, table in tables.items()}
     columns = {name: list(table.columns) for name, table in tables.items()}
     columns["frames"] = [*ROUND_KEY, *of_a_frame, *MARKS]
-    codebook = make_codebook(columns, meanings | of_the_wide_table, protocol, stored.wordings.values())
+    codebook = make_codebook(
+        columns, meanings | of_the_wide_table, protocol, [stored.wordings[digest] for digest in stored.designs]
+    )
 
     paths[0].parent.mkdir(parents=True, exist_ok=True)
     is_remembered = _remember(study, stored, folder)

@@ -71,6 +71,10 @@ def require_fit(study: Study, hub: Database) -> None:
                 return
     lines = [f"This station's {PROTOCOL_FILE} does not fit the data in {hub.name}:", *breaks]
     cure = f"No data has been exchanged. Copy {PROTOCOL_FILE} from the station that collected it, and sync again."
+    cure += (
+        "\nIf an item was answered here in another form, give it a new id here instead. Then sync, use 'sparlab amend' "
+        "with --reason, sync again, and copy this file to the other stations."
+    )
     raise InputError("\n  ".join(lines) + f"\n{cure}")
 
 
