@@ -23,6 +23,15 @@ settings.load_profile("seeded")
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
+SLOW_FIXTURES = {"desktop", "chromium", "postgres"}
+
+
+def pytest_itemcollected(item):
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    if SLOW_FIXTURES.intersection(item.fixturenames) or parameters.get("hub") == "postgres":
+        item.add_marker("slow")
+
+
 def require(present, reason):
     if not present:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)

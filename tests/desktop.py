@@ -55,6 +55,8 @@ class Desktop:
     def wait_for(self, screen):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while (title := self.title()) != screen:
+            if title == "This PC is too slow":  # as a busy test machine can be
+                self.press("Return")
             assert self.program.poll() is None, self.program.stdout.read()
             assert time.monotonic() < deadline, f"Waited for {screen!r}, but the window shows {title!r}"
             time.sleep(0.02)

@@ -16,6 +16,8 @@ from experiment.opponents import parse_opponent
 from experiment.pilot.cluster import Cluster
 from experiment.pilot.match import Terms, play_matches
 
+pytestmark = pytest.mark.slow
+
 ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
 
 

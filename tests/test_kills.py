@@ -2,6 +2,7 @@
 
 from random import Random
 
+import pytest
 from kills import kill_pilots, kill_sessions
 from studies import query
 
@@ -10,6 +11,8 @@ from experiment.pilot.simulation import run_pilot
 from experiment.pilot.workers import Cores
 from experiment.store import Pilot
 from experiment.study.design import Design
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_killed_session_loses_under_a_second_and_ends_as_an_undisturbed_one(tmp_path):

@@ -5,6 +5,8 @@ from studies import Scripted, attend, contents, copy_of, edit_study, files_holdi
 
 from experiment.study.folder import open_study
 
+pytestmark = pytest.mark.slow
+
 # It jumps in as many rounds as it has ever begun, by the count in its file.
 LEARNER = """
 import json, logging

@@ -13,6 +13,8 @@ from studies import Scripted, attend, copy_of, edit_study, exported, query, sect
 
 from experiment.session.runner import Ending
 
+pytestmark = pytest.mark.slow
+
 TUTORIAL = Path(__file__).parents[1] / "docs" / "own-opponents.md"
 # It fails in the round that a data file names, if there is one. It walks in rounds after one in which it saw a walk.
 MOODY = """
