@@ -10,10 +10,8 @@ from experiment.protocol import Protocol
 from experiment.protocol.model import Session
 from experiment.store import Database, schema
 from experiment.study.design import PROTOCOL_FILE, Design
-from experiment.study.meanings import changed_meanings
+from experiment.study.meanings import NEW_ID, changed_meanings
 from experiment.study.wording import Asked, Wording
-
-NEW_ID = "Undo that, or give it a new id."
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ class _Version:
 def require_continuity(design: Design, database: Database) -> None:
     versions = _versions(design, database)
     answered = [(one.wording, one.answered) for one in versions]
-    accepted = [one.wording for one in versions if one.is_amendment and one.protocol.reading.is_first_format]
+    accepted = [one.wording for one in versions if one.is_amendment and one.wording.is_first_format]
     present = Wording(design.protocol.questionnaires)
     if breaks := _breaks(design, database, versions) or list(changed_meanings(present, answered, accepted)):
         lines = [f"An edit to {PROTOCOL_FILE} no longer fits the data collected so far:", *breaks]
@@ -67,12 +65,13 @@ def _breaks(design: Design, database: Database, versions: list[_Version]) -> lis
     protocol, allocations = design.protocol, schema.allocations.c
     orders = database.rows(select(allocations.order_group, allocations.opponents).distinct())
     breaks = list(_changed_orders(protocol, ((row.order_group, row.opponents) for row in orders)))
+    present = Wording(protocol.questionnaires)
     for version in versions:
         earlier = version.protocol
         if version.sessions and earlier.game.name != protocol.game.name:
             breaks.append(f"Sessions have been played in the game {earlier.game.name!r}. Put 'game: name' back.")
         breaks += _moved_sessions(earlier, protocol, version.sessions)
-        breaks += _rescaled_items(version.wording, Wording(protocol.questionnaires), version.answered)
+        breaks += _rescaled_items(version.wording, present, version.answered)
     return list(dict.fromkeys(breaks))
 
 

@@ -7,6 +7,7 @@ from experiment.study.wording import Asked, Wording
 
 # Wording that is at least this much alike has been corrected, and is not a new question.
 CORRECTION_LIKENESS = 0.8
+NEW_ID = "Undo that, or give it a new id."
 
 
 def changed_meanings(
@@ -40,7 +41,6 @@ def changed_meanings(
 
 def _item_change(name: str, earlier: Wording, present: Wording) -> str | None:
     then, now = earlier.items[name], present.items[name]
-    cure = "Undo that, or give it a new id."
     if then.item.reverse != now.item.reverse:
         return (
             "its 'reverse' has changed. Undo that. If it was keyed wrongly from the start, "
@@ -49,9 +49,9 @@ def _item_change(name: str, earlier: Wording, present: Wording) -> str | None:
     # In the first format it was scored as rising, whatever its labels said.
     may_be_renumbered = earlier.is_first_format and _rises(now) >= _rises(then)
     if (list(then.points) != list(now.points) and not may_be_renumbered) or _labels_have_moved(then, now):
-        return f"the labels of its scale have been swapped or replaced. {cure}"
+        return f"the labels of its scale have been swapped or replaced. {NEW_ID}"
     others = [one.item.text for other, one in earlier.items.items() if other != name]
-    return None if _is_correction(then.item.text, now.item.text, others) else f"now asks something else. {cure}"
+    return None if _is_correction(then.item.text, now.item.text, others) else f"now asks something else. {NEW_ID}"
 
 
 def _rises(asked: Asked) -> bool:

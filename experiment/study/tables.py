@@ -79,6 +79,10 @@ class Stored:
         return self.of_included(self.counted_rounds).merge(self.steps[[*STEP, "is_condition"]], on=STEP)
 
 
+def participants_in(rows: pd.DataFrame) -> list[str]:
+    return sorted(set(rows["participant"]))
+
+
 def _as_frame(table: Table, rows: Sequence[Row[Any]]) -> pd.DataFrame:
     # Types are stated, so that an empty table behaves like a full one.
     kinds = {int: "Int64", float: "float64", bool: "boolean", str: "str"}

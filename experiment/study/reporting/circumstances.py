@@ -7,7 +7,7 @@ import pandas as pd
 from analysis.formatting import counted, listing
 from analysis.inputs import QualityCheck
 from experiment.study.scoring import GAME
-from experiment.study.tables import SESSION, Stored
+from experiment.study.tables import SESSION, Stored, participants_in
 
 LONG_PAUSE_SECONDS = 10
 LATE_ANSWER_MINUTES = 10
@@ -31,10 +31,6 @@ def _moments(times: pd.Series) -> pd.Series:
     return pd.to_datetime(times, utc=True, format="ISO8601")
 
 
-def _who(rows: pd.DataFrame) -> list[str]:
-    return sorted(set(rows["participant"]))
-
-
 def _longest(delays: pd.Series) -> str:
     if delays.empty:
         return ""
@@ -54,18 +50,18 @@ def _late_answers(steps: pd.DataFrame) -> QualityCheck:
         f"{int(late.sum()):,} of {counted(len(pages), 'questionnaire')} about a game were finished over "
         f"{LATE_ANSWER_MINUTES} minutes after it.{_longest(delays[late])}"
     )
-    return QualityCheck("Late answers", result, _who(pages[late]), is_serious=True)
+    return QualityCheck("Late answers", result, participants_in(pages[late]), is_serious=True)
 
 
 def _long_breaks(steps: pd.DataFrame) -> QualityCheck:
     gaps = steps.groupby(SESSION)["ended"].diff()
     long = gaps > pd.Timedelta(minutes=LONG_BREAK_MINUTES)
-    sessions = (len(rows.drop_duplicates(SESSION)) for rows in (steps[long], steps))
+    broken, sessions = (len(rows.drop_duplicates(SESSION)) for rows in (steps[long], steps))
     result = (
-        f"In {next(sessions):,} of {counted(next(sessions), 'session')}, over {LONG_BREAK_MINUTES} minutes passed "
+        f"In {broken:,} of {counted(sessions, 'session')}, over {LONG_BREAK_MINUTES} minutes passed "
         f"between the ends of two steps.{_longest(gaps[long])}"
     )
-    return QualityCheck("Long breaks", result, _who(steps[long]), is_serious=True)
+    return QualityCheck("Long breaks", result, participants_in(steps[long]), is_serious=True)
 
 
 def _pauses(rounds: pd.DataFrame, unknown: str) -> QualityCheck:
@@ -75,7 +71,7 @@ def _pauses(rounds: pd.DataFrame, unknown: str) -> QualityCheck:
     if len(paused):
         result += f", for up to {paused['paused_ms'].max() / 1000:,.0f} s. "
         result += f"Those listed paused one for over {LONG_PAUSE_SECONDS} s"
-    return QualityCheck("Pauses", f"{result}.{unknown}", _who(long), is_serious=True)
+    return QualityCheck("Pauses", f"{result}.{unknown}", participants_in(long), is_serious=True)
 
 
 def _devices(rounds: pd.DataFrame, unknown: str) -> QualityCheck:
@@ -95,4 +91,4 @@ def _sound(stored: Stored, rounds: pd.DataFrame, unknown: str) -> QualityCheck:
     meant = rounds.merge(stored.sessions.loc[stored.sessions["protocol"].isin(wanted), SESSION])
     silent = meant[~meant["sound"].astype(bool)]
     result = f"{len(silent):,} of {counted(len(meant), 'counted round')} that should have had sound were silent."
-    return QualityCheck("Sound", result + unknown, _who(silent), is_serious=True)
+    return QualityCheck("Sound", result + unknown, participants_in(silent), is_serious=True)

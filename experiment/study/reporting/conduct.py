@@ -83,12 +83,16 @@ def _provenance(study: Study, stored: Stored) -> dict[str, str]:
         facts["Collected with"] = "; ".join(
             sorted(set("sparlab " + sittings["sparlab_version"] + ", " + sittings["platform"]))
         )
-    with suppress(InputError):
-        if study.protocol.reading == Reading.present():
-            return facts
-        if changes := differences(study.design, Design.from_folder(study.folder)):
-            facts["Changed in sparlab since"] = f"{'; '.join(changes)}. This report describes the study as it was run."
+    if changes := _changed_by_upgrading(study):
+        facts["Changed in sparlab since"] = f"{'; '.join(changes)}. This report describes the study as it was run."
     return facts
+
+
+def _changed_by_upgrading(study: Study) -> list[str]:
+    if study.protocol.reading != Reading.present():
+        with suppress(InputError):  # this sparlab may find a mistake in it, which `check` tells of
+            return differences(study.design, Design.from_folder(study.folder))
+    return []
 
 
 def _deviations(study: Study, stored: Stored) -> Iterator[str]:

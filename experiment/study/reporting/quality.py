@@ -11,7 +11,7 @@ from experiment.store.frames import MAX_LATE_SHARE, rounds_without_keys
 from experiment.study.folder import Study
 from experiment.study.reporting.circumstances import circumstance_checks
 from experiment.study.scoring import GAME
-from experiment.study.tables import STEP, Stored
+from experiment.study.tables import STEP, Stored, participants_in
 
 MIN_ITEMS_IN_A_LINE = 4  # fewer are often answered alike in earnest
 
@@ -29,10 +29,6 @@ def quality_checks(study: Study, stored: Stored) -> Iterator[QualityCheck]:
     yield _straight_lines(stored.of_included(stored.answers))
 
 
-def _who(rows: pd.DataFrame) -> list[str]:
-    return sorted(set(rows["participant"]))
-
-
 def _late_frames(rounds: pd.DataFrame, *, simulated: bool) -> QualityCheck:
     jerky = rounds[rounds["late_frames"] > MAX_LATE_SHARE * rounds["frames"]]
     result = (
@@ -40,21 +36,21 @@ def _late_frames(rounds: pd.DataFrame, *, simulated: bool) -> QualityCheck:
         f"Rounds in which over {MAX_LATE_SHARE:.0%} did: {len(jerky)}."
     )
     result += " A pilot does not run in real time, so it has none." * simulated
-    return QualityCheck("Late frames", result, _who(jerky), is_serious=True)
+    return QualityCheck("Late frames", result, participants_in(jerky), is_serious=True)
 
 
 def _interruptions(stored: Stored) -> QualityCheck:
     rounds = stored.of_included(stored.rounds)
     cut = rounds[rounds["status"] == schema.INTERRUPTED]
     result = f"{len(cut):,} of {counted(len(rounds), 'attempt')} at a round. They do not count, and are played again."
-    return QualityCheck("Interrupted rounds", result, _who(cut))
+    return QualityCheck("Interrupted rounds", result, participants_in(cut))
 
 
 def _failures(stored: Stored) -> QualityCheck:
     failed = stored.of_included(stored.rounds[stored.rounds["status"] == schema.FAILED])
     result = f"The opponent raised an error, stalled or crashed in {counted(len(failed), 'attempt')} at a round"
     result += f"{_against(failed)}. These do not count, and are played again."
-    return QualityCheck("Failed rounds", result, _who(failed), is_serious=True)
+    return QualityCheck("Failed rounds", result, participants_in(failed), is_serious=True)
 
 
 def _idle_opponents(study: Study, rounds: pd.DataFrame) -> QualityCheck:
@@ -62,7 +58,7 @@ def _idle_opponents(study: Study, rounds: pd.DataFrame) -> QualityCheck:
     result = (
         f"The study’s own opponents pressed no key in {len(idle):,} of their {counted(len(rounds), 'counted round')}"
     )
-    return QualityCheck("Idle opponents", f"{result}{_against(idle)}.", _who(idle), is_serious=True)
+    return QualityCheck("Idle opponents", f"{result}{_against(idle)}.", participants_in(idle), is_serious=True)
 
 
 def _against(rounds: pd.DataFrame) -> str:
@@ -78,7 +74,7 @@ def _pressing_nothing(study: Study, rounds: pd.DataFrame) -> QualityCheck:
     games = int(rounds.assign(idle=idle).groupby(GAME)["idle"].all().sum())
     result = f"{int(idle.sum()):,} of {counted(len(rounds), 'counted round')} had no key press."
     result += f" Whole games without one: {games}."
-    return QualityCheck("Pressed nothing", result, _who(rounds[idle]), is_serious=True)
+    return QualityCheck("Pressed nothing", result, participants_in(rounds[idle]), is_serious=True)
 
 
 def _straight_lines(answers: pd.DataFrame) -> QualityCheck:
@@ -89,4 +85,4 @@ def _straight_lines(answers: pd.DataFrame) -> QualityCheck:
         f"{int(pages['straight'].sum()):,} of {counted(len(pages), 'questionnaire')} with at least "
         f"{MIN_ITEMS_IN_A_LINE} Likert answers had the same point for all. Those listed did so at least half the time."
     )
-    return QualityCheck("Straight-line answers", result, _who(often), is_serious=True)
+    return QualityCheck("Straight-line answers", result, participants_in(often), is_serious=True)
