@@ -12,7 +12,7 @@ from desktop import Desktop
 from devices import open_window
 from hypothesis import settings
 from postgres import Server, programs
-from studies import Scripted, shorten, write_study
+from studies import Scripted, brief, copy_of, edit_study, shorten, write_study
 
 from experiment.cli import main
 from experiment.fight import builtin_character, load_character
@@ -141,3 +141,22 @@ def pages_settle_at_once(monkeypatch):
     seconds = count()
     for module in ("sheet", "notices", "forms.form"):
         monkeypatch.setattr(f"experiment.screen.{module}.monotonic", lambda: next(seconds))
+
+
+@pytest.fixture
+def hub(request, tmp_path):
+    if getattr(request, "param", "file") == "postgres":
+        return request.getfixturevalue("postgres").new_database()
+    (tmp_path / "USB メモリ").mkdir()
+    return tmp_path / "USB メモリ" / "hub.sqlite"
+
+
+@pytest.fixture
+def a(folder):
+    edit_study(folder, brief)
+    return folder
+
+
+@pytest.fixture
+def b(a):
+    return copy_of(a, "station B")

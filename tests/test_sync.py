@@ -1,4 +1,4 @@
-"""Stations, and a hub that is a file or a real PostgreSQL server."""
+"""Exchanging data through a hub that is a file or a real PostgreSQL server."""
 
 import io
 import shutil
@@ -10,7 +10,6 @@ from random import Random
 import psycopg
 import pytest
 from postgres import PASSWORD
-from side_by_side import sizes_after_waves
 from sqlalchemy import Engine, event
 from studies import (
     Scripted,
@@ -22,61 +21,16 @@ from studies import (
     edit_study,
     files_holding,
     query,
-    section,
     shorten,
     write_study,
 )
+from syncing import IN_GAME_1, IN_GAME_2, disputed, everything, on_both_hubs, sync
 
 from experiment.errors import InputError
 from experiment.store.backups import back_up
-from experiment.study.enrolment import enrol
 from experiment.study.folder import open_study
-from experiment.study.roll import Enrolled, roll_of
-from experiment.study.sync import conflicts, exchange
-from experiment.study.sync.hubs import open_hub
-
-IN_GAME_1, IN_GAME_2 = (5, 1, 50), (7, 1, 50)
-on_both_hubs = pytest.mark.parametrize("hub", ["file", "postgres"], indirect=True)
-
-
-@pytest.fixture
-def hub(request, tmp_path):
-    if getattr(request, "param", "file") == "postgres":
-        return request.getfixturevalue("postgres").new_database()
-    (tmp_path / "USB メモリ").mkdir()
-    return tmp_path / "USB メモリ" / "hub.sqlite"
-
-
-@pytest.fixture
-def a(folder):
-    edit_study(folder, brief)
-    return folder
-
-
-@pytest.fixture
-def b(a):
-    return copy_of(a, "station B")
-
-
-def sync(hub, *stations):
-    for station in stations:
-        study = open_study(station)
-        opened = open_hub(study, str(hub))
-        exchange.exchange_erasures(study, opened)
-        exchange.exchange_data(study, opened, lambda records, heading: records)
-
-
-def everything(folder):
-    names = ("participants", "sessions", "sittings", "steps", "consents", "answers", "events", "amendments")
-    tables = {name: query(folder, f"SELECT * FROM {name}") for name in names}
-    tables["allocations"] = query(folder, "SELECT participant, opponents FROM allocations")
-    frames = query(folder, "SELECT *, frames.opponent_hp AS hp FROM rounds JOIN frames USING (round_id)")
-    tables["frames"] = frames.drop(columns="round_id")
-    return {name: sorted(table.to_csv(index=False).splitlines()) for name, table in tables.items()}
-
-
-def disputed(folder):
-    return [person.participant for person in roll_of(open_study(folder)) if person.in_conflict]
+from experiment.study.roll import roll_of
+from experiment.study.sync import conflicts
 
 
 @on_both_hubs
@@ -130,35 +84,6 @@ def test_an_erasure_reaches_everywhere_and_is_never_undone(sparlab, a, b, hub, r
 
 
 @on_both_hubs
-def test_a_session_run_on_two_stations_is_reported_and_settled(sparlab, a, b, hub):
-    attend(a, "007", Scripted(leave_at=IN_GAME_1))
-    sync(hub, a, b)
-    attend(a, "007", Scripted(1, point=1))
-    attend(b, "007", Scripted(2, point=5))
-    attend(b, "other", Scripted())
-    own_a, own_b = (everything(station)["frames"] for station in (a, b))
-    sync(hub, a)
-    assert "007: Day 1 was run on two stations" in sparlab("sync", b, hub, code=1).out
-    sparlab("sync", a, hub, code=1)
-    assert set(own_a) < set(everything(a)["frames"])
-    assert everything(b)["frames"] == own_b
-    for command in (["run", a, "007"], ["allocate", a, "--hub", hub]):
-        assert "sparlab settle" in sparlab(*command, code=2).err
-    assert "/station B); finished; rounds: 3" in sparlab("settle", a).out
-
-    assert "still open: 1" in sparlab("settle", a, "--all", "--keep", 2).out
-    sparlab("settle", a, "007", "--keep", 2)
-    sync(hub, a, b)
-    assert everything(a) == everything(b)
-    assert (everything(a)["frames"], disputed(a), disputed(b)) == (own_b, [], [])
-    sparlab("report", b)
-    assert "Day 1 was run on two stations" in (b / "report" / "index.html").read_text(encoding="utf-8")
-    sparlab("settle", b, "007", "--keep", 2)
-    sync(hub, b, a)
-    assert set(own_a) < set(everything(b)["frames"]) == set(everything(a)["frames"])
-
-
-@on_both_hubs
 def test_crossings_of_the_monster_field_arrive_whole(hub, tmp_path):
     a = write_study(tmp_path / "field", shorten, source="kim2015")
     b = copy_of(a, "station B")
@@ -166,69 +91,6 @@ def test_crossings_of_the_monster_field_arrive_whole(hub, tmp_path):
     sync(hub, a, b)
     assert everything(b) == everything(a)
     assert "monster_state" in everything(b)["frames"][0]
-
-
-def test_two_allocations_conflict_only_where_they_differ(sparlab, a, b, hub):
-    for seed, name in enumerate("ABCD"):
-        attend(a, name, Scripted(seed))
-    sync(hub, a, b)
-    for station in (a, b):
-        sparlab("allocate", station, "--offline")
-    change(b, "UPDATE allocations SET order_group = 1, opponents = 'eAI, TPOSAS, BEAI'")
-    orders = everything(a)["allocations"]
-    differing = query(a, "SELECT participant FROM allocations WHERE order_group > 1 ORDER BY 1").participant.tolist()
-    attend(b, differing[0], Scripted())
-    sync(hub, a, b, a)
-    assert disputed(a) == disputed(b) == differing
-    assert everything(a)["allocations"] == orders
-    assert "BEAI" not in sparlab("settle", a).out
-
-    sparlab("settle", a, "--all", "--keep", 1)
-    assert disputed(a) == differing[:1]  # who has played under the other order
-    sparlab("settle", a, differing[0], "--keep", 2)
-    sync(hub, a, b)
-    assert everything(a) == everything(b)
-    assert len(set(orders) - set(everything(b)["allocations"])) == 1
-
-
-def test_opposite_settlements_and_later_play_open_a_conflict_again(sparlab, a, b, hub):
-    attend(a, "X", Scripted(1, leave_at=IN_GAME_1))
-    attend(b, "X", Scripted(2, leave_at=IN_GAME_1))
-    sync(hub, a, b, a)
-    sparlab("note", a, "X", "a note changes nothing")
-    for station in (a, b):
-        sparlab("settle", station, "X", "--keep", 1)
-    sync(hub, a, b, a)
-    assert disputed(a) == disputed(b) == ["X"]
-
-    sparlab("settle", b, "X", "--keep", 1)
-    sync(hub, b, a)
-    sparlab("settle", a, "X", "--keep", 2)
-    attend(b, "X", Scripted(2))
-    sync(hub, a, b, a)
-    assert disputed(a) == disputed(b) == ["X"]
-    assert query(b, "SELECT finished_at FROM sessions").finished_at.notna().all()
-
-
-def test_two_people_with_one_id_are_told_apart(sparlab, a, b, hub):
-    attend(a, "p1", Scripted(1, values={"age": "21"}))
-    attend(b, "P1", Scripted(2, values={"age": "52"}, leave_at=IN_GAME_1))
-    sparlab("note", b, "P1", "the older one")
-    sync(hub, b, a)
-    assert "may be two people" in sparlab("withdraw", a, "p1", "--erase", "--yes", code=2).err
-    assert "two people, use --split 2" in sparlab("settle", a, "p1", "--keep", 1).out
-    assert "takes both records" in sparlab("withdraw", copy_of(a, "hasty"), "p1", "--erase", "--yes").out
-    sparlab("settle", a, "p1", "--split", 2, "--as", "P2")
-    attend(b, "P1", Scripted(2))
-    sync(hub, a, b, a)
-    assert everything(a) == everything(b)
-    assert dict(query(b, "SELECT participant, value FROM answers WHERE item = 'age'").to_numpy()) == {
-        "p1": "21",
-        "P2": "52",
-    }
-    assert sparlab("status", a).out.count("1 of 2") == 2
-    assert "older" in sparlab("status", a, "P2").out
-    assert "older" not in sparlab("status", a, "p1").out
 
 
 def test_an_erasure_spares_someone_else_with_the_same_id_and_says_so(sparlab, a, b, hub):
@@ -424,44 +286,6 @@ def test_a_password_is_never_printed_or_stored(sparlab, a, postgres, tmp_path, m
 
 
 @on_both_hubs
-def test_declining_on_a_stale_station_is_a_conflict_and_deletes_nothing(sparlab, a, b, hub):
-    enrol(open_study(a), [Enrolled("003")])
-    sync(hub, a, b)
-    attend(b, "003", Scripted())
-    sparlab("note", b, "003", "Keen")
-    data = everything(b)
-    sync(hub, b)
-    attend(a, "003", Scripted(agrees=False))
-    for station in (a, b):
-        assert "003: they consented on one station" in sparlab("sync", station, hub, code=1).out
-        assert (everything(station), disputed(station)) == (data, ["003"])
-    assert "still open: 1" in sparlab("settle", a, "--all", "--keep", 1).out
-    assert "--erase" in sparlab("settle", a, "003", "--keep", 2, code=2).err
-
-    refusal_counts = copy_of(b, "other outcome")
-    sparlab("withdraw", refusal_counts, "003", "--erase", "--yes")
-    assert query(refusal_counts, "SELECT * FROM answers").empty
-
-    sparlab("settle", a, "003", "--keep", 1)
-    sync(hub, a, b)
-    assert (disputed(b), everything(b)["frames"]) == ([], data["frames"])
-    sparlab("report", b)
-    assert "Declined" not in section((b / "report" / "index.html").read_text(encoding="utf-8"), "participants")
-
-
-def test_a_refusal_that_reaches_the_hub_before_the_consent_deletes_nothing_either(a, b, hub):
-    enrol(open_study(a), [Enrolled("003"), Enrolled("004")])
-    sync(hub, a, b)
-    attend(b, "003", Scripted())
-    frames = everything(b)["frames"]
-    for name in ("003", "004"):
-        attend(a, name, Scripted(agrees=False))
-    sync(hub, a, b, a)
-    assert everything(a)["frames"] == everything(b)["frames"] == frames
-    assert [person.participant for person in roll_of(open_study(b))] == disputed(a) == ["003"]
-
-
-@on_both_hubs
 @pytest.mark.parametrize("is_first", [False, True])
 def test_a_station_made_from_the_protocol_alone_joins(sparlab, a, hub, tmp_path, is_first):
     (bare := tmp_path / "bare").mkdir()
@@ -491,23 +315,3 @@ def test_a_study_that_was_made_apart_joins_only_when_told_to_and_if_it_fits(spar
     sparlab("sync", apart, hub, "--join")
     sync(hub, a)
     assert everything(a) == everything(apart)
-
-
-def test_allocating_goes_through_the_hub_so_that_two_stations_cannot_disagree(sparlab, a, b, hub):
-    for seed, name in enumerate("ABCDEF"):
-        attend((a, b)[seed % 2], name, Scripted(seed))
-    for station in (a, b):
-        sparlab("sync", station, hub)
-    hub.rename(unplugged := hub.with_name("unplugged"))
-    assert "Connect it" in sparlab("allocate", a, code=2).err
-    unplugged.rename(hub)
-    assert "Allocated now: 6" in sparlab("allocate", a).out
-    assert "Allocated now: 0" in sparlab("allocate", b).out
-    assert (everything(a), disputed(a)) == (everything(b), [])
-    (b / "data" / "hubs.json").unlink()
-    assert "--offline" in sparlab("allocate", b, code=2).err
-
-
-@pytest.mark.parametrize("station_count", [8, 12])
-def test_stations_that_draw_side_by_side_fill_the_orders_evenly(tmp_path, station_count):
-    assert sizes_after_waves(tmp_path, station_count, seed=1) == [6, 6, 6, 6]

@@ -1,0 +1,35 @@
+"""Syncing stations in tests, and comparing what they hold."""
+
+import pytest
+from studies import (
+    query,
+)
+
+from experiment.study.folder import open_study
+from experiment.study.roll import roll_of
+from experiment.study.sync import exchange
+from experiment.study.sync.hubs import open_hub
+
+IN_GAME_1, IN_GAME_2 = (5, 1, 50), (7, 1, 50)
+on_both_hubs = pytest.mark.parametrize("hub", ["file", "postgres"], indirect=True)
+
+
+def sync(hub, *stations):
+    for station in stations:
+        study = open_study(station)
+        opened = open_hub(study, str(hub))
+        exchange.exchange_erasures(study, opened)
+        exchange.exchange_data(study, opened, lambda records, heading: records)
+
+
+def everything(folder):
+    names = ("participants", "sessions", "sittings", "steps", "consents", "answers", "events", "amendments")
+    tables = {name: query(folder, f"SELECT * FROM {name}") for name in names}
+    tables["allocations"] = query(folder, "SELECT participant, opponents FROM allocations")
+    frames = query(folder, "SELECT *, frames.opponent_hp AS hp FROM rounds JOIN frames USING (round_id)")
+    tables["frames"] = frames.drop(columns="round_id")
+    return {name: sorted(table.to_csv(index=False).splitlines()) for name, table in tables.items()}
+
+
+def disputed(folder):
+    return [person.participant for person in roll_of(open_study(folder)) if person.in_conflict]
