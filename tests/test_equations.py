@@ -3,9 +3,14 @@
 tanh 0.5 = 0.462117, tanh 1 = 0.761594, tanh 2 = 0.964028.
 """
 
-import pytest
+import math
+from decimal import Decimal
 
-from experiment.opponents import equations
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from experiment.opponents import arithmetic, equations
 
 
 def near(value):
@@ -64,3 +69,20 @@ def test_7_aggressiveness(after, score):
 @pytest.mark.parametrize(("own", "alpha"), [(300, 0.5), (330, 0.880797), (240, 0.017986)])
 def test_8_alpha(own, alpha):
     assert equations.evenness_weight(own, 300, 30.0) == near(alpha)
+
+
+@given(st.floats(-25, 25).filter(lambda x: not 0 < abs(x) < 1e-9))
+@example(0.0)
+@example(1.0)
+def test_tanh_is_right_to_its_last_bits(x):
+    grown = (2 * Decimal(x)).exp()
+    exact = float((grown - 1) / (grown + 1))
+    assert abs(arithmetic.tanh(x) - exact) <= 2 * math.ulp(exact)
+
+
+@given(st.integers(1, 10_000) | st.integers(1, 10**12))
+@example(8191)
+@example(8192)
+def test_the_log_of_a_count_is_right_to_its_last_bits(count):
+    exact = float(Decimal(count).ln())
+    assert abs(arithmetic.log_of_count(count) - exact) <= (0 if count < 8192 else 2 * math.ulp(exact))

@@ -1,4 +1,4 @@
-"""results.csv: the report's numbers, unrounded."""
+"""results.csv: the report's numbers, in full."""
 
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -26,13 +26,21 @@ EFFECTS = {
     "order_interaction": "epsilon_squared",
 }
 
+# Later digits are rounding error, and differ between systems.
+SIGNIFICANT_DIGITS = 12
+
 Row = dict[str, Any]
 
 
 def results_table(findings: Findings) -> pd.DataFrame:
     rows = [*_of_groups(findings), *(row for found in findings.measures for row in _of_measure(found))]
     rows += [*_of_play(findings), *_of_answers(findings)]
-    return pd.DataFrame(rows, columns=COLUMNS).astype({"n": "Int64", "df": "Int64"})
+    rounded = [{name: _rounded(cell) for name, cell in row.items()} for row in rows]
+    return pd.DataFrame(rounded, columns=COLUMNS).astype({"n": "Int64", "df": "Int64"})
+
+
+def _rounded(cell: object) -> object:
+    return float(f"{cell:.{SIGNIFICANT_DIGITS}g}") if isinstance(cell, float) else cell
 
 
 def _described(group: str, measure: str, summary: Summary, condition: str = "", test: str = "descriptive") -> Row:

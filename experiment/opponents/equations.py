@@ -4,6 +4,7 @@ import math
 from enum import IntEnum
 
 from experiment.compiled import Record, inlined
+from experiment.opponents.arithmetic import log_of_count, tanh
 
 
 class Evaluation(IntEnum):
@@ -19,7 +20,7 @@ class Evaluation(IntEnum):
 @inlined
 def urge_to_explore(family_visits: int, exploration: float) -> float:
     """The factor of equation 1 that siblings share."""
-    return exploration * math.sqrt(2 * math.log(family_visits))
+    return exploration * math.sqrt(2 * log_of_count(family_visits))
 
 
 @inlined
@@ -47,7 +48,7 @@ def updated_mean(mean: float, visits: int, score: float) -> float:
 @inlined
 def evenness(own_hp: int, other_hp: int, scale: float) -> float:
     """Equation 3."""
-    return 1 - math.tanh(abs(own_hp - other_hp) / scale)
+    return 1 - tanh(abs(own_hp - other_hp) / scale)
 
 
 @inlined
@@ -65,13 +66,13 @@ def tolerance_score(own_hp: int, other_hp: int, tolerance_hp: float) -> float:
 @inlined
 def aggressiveness(other_hp_before: int, other_hp_after: int, scale: float) -> float:
     """Equation 7."""
-    return math.tanh((other_hp_before - other_hp_after) / scale)
+    return tanh((other_hp_before - other_hp_after) / scale)
 
 
 @inlined
 def evenness_weight(own_hp_before: int, other_hp_before: int, scale: float) -> float:
     """Equation 8, alpha."""
-    return (math.tanh((own_hp_before - other_hp_before) / scale) + 1) / 2
+    return (tanh((own_hp_before - other_hp_before) / scale) + 1) / 2
 
 
 @inlined

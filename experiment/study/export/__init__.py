@@ -88,10 +88,11 @@ def export_study(study: Study, folder: Path, extras: Extras) -> Export:
     write_workbook(
         {name: tables[name] for name in CONTENTS if name in tables} | {"codebook": codebook}, folder / WORKBOOK
     )
-    (folder / README).write_text(readme(protocol, simulated=study.simulated), encoding="utf-8")
-    (folder / DESCRIPTION).write_text(
-        dataset_description(protocol, codebook, simulated=study.simulated), encoding="utf-8"
-    )
+    for name, text in (
+        (README, readme(protocol, simulated=study.simulated)),
+        (DESCRIPTION, dataset_description(protocol, codebook, simulated=study.simulated)),
+    ):
+        (folder / name).write_text(text, encoding="utf-8", newline="\n")
     return Export(paths, [person for person in everyone.roll if not extras.covers(person)], is_remembered)
 
 
