@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from math import inf
 from pathlib import Path
-from time import monotonic, sleep
+from time import perf_counter, sleep
 from typing import IO, Any, cast
 
 import psutil
@@ -45,7 +45,7 @@ class Child:
             self._orders.flush()
 
     def receive(self, seconds: float) -> Any:
-        self._due = monotonic() + seconds
+        self._due = perf_counter() + seconds
         try:
             return pickle.load(self._replies)
         except (EOFError, pickle.UnpicklingError):
@@ -77,7 +77,7 @@ class Child:
 
     def _watch(self) -> None:
         while self.exit_code is None:
-            if monotonic() > self._due:
+            if perf_counter() > self._due:
                 self.was_too_slow = True
                 self._kill()
             sleep(WATCH_SECONDS)

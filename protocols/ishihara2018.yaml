@@ -191,7 +191,7 @@ questionnaires:
       # - {id: hand, type: choice, text: "Which hand do you write with?", options: [Left, Right, Either]}
       # - {id: games, type: text, text: "Which games do you play?", required: false}
 
-  game_experience:           # Table II of the paper, word for word
+  game_experience:           # Table II of the paper; the English is word for word
     title: How was the game that you have just played?
     source: Ishihara et al., 2018   # cited in the report's Method; participants never see it
     scale: [Strongly Disagree, Disagree, Neither, Agree, Strongly Agree]   # stored as 1 to 5
@@ -237,7 +237,8 @@ pilot:
   numbers:
     age: {mean: 23.4, sd: 2.2}
 
-# The words that sparlab itself shows can be replaced too. "sparlab check FOLDER --texts" lists them.
+# The words that sparlab itself shows follow the protocol's "language", and any of them can be replaced.
+# "sparlab check FOLDER --texts" lists them.
 # texts:
-#   round: "Runde {number}"
-#   you: Du
+#   round: "Bout {number}"
+#   you: Player

@@ -140,7 +140,7 @@ def read_only(monkeypatch):
 def pages_settle_at_once(monkeypatch):
     seconds = count()
     for module in ("sheet", "notices", "forms.form"):
-        monkeypatch.setattr(f"experiment.screen.{module}.monotonic", lambda: next(seconds))
+        monkeypatch.setattr(f"experiment.screen.{module}.perf_counter", lambda: next(seconds))
 
 
 @pytest.fixture

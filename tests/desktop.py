@@ -6,7 +6,7 @@ import sys
 import time
 
 PATIENCE_SECONDS = 120
-THE_WINDOW = ("search", "--onlyvisible", "--classname", ".")
+THE_WINDOW = ("search", "--onlyvisible", "--name", "^sparlab")
 
 
 class Desktop:
@@ -36,9 +36,9 @@ class Desktop:
             encoding="utf-8",
         )
 
-    def finish(self, expected_code=0):
+    def finish(self, expected_code=0, seconds=PATIENCE_SECONDS):
         """Wait for the program to end, and return all that it printed."""
-        output, _ = self.program.communicate(timeout=PATIENCE_SECONDS)
+        output, _ = self.program.communicate(timeout=seconds)
         assert self.program.returncode == expected_code, output
         self.program = None
         return output
@@ -53,12 +53,12 @@ class Desktop:
         return title.removeprefix("sparlab: ")
 
     def wait_for(self, screen):
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.perf_counter() + PATIENCE_SECONDS
         while (title := self.title()) != screen:
             if title == "This PC is too slow":  # as a busy test machine can be
                 self.press("Return")
             assert self.program.poll() is None, self.program.stdout.read()
-            assert time.monotonic() < deadline, f"Waited for {screen!r}, but the window shows {title!r}"
+            assert time.perf_counter() < deadline, f"Waited for {screen!r}, but the window shows {title!r}"
             time.sleep(0.02)
 
     def read(self, page):
@@ -75,8 +75,9 @@ class Desktop:
     def click(self, x, y):
         self.xdotool(*THE_WINDOW, "mousemove", "--window", "%1", x, y, "sleep", 0.05, "click", 1)
 
-    def size(self):
-        return self.xdotool(*THE_WINDOW, "getwindowgeometry").split()[-1]
+    def geometry(self):
+        lines = self.xdotool(*THE_WINDOW, "getwindowgeometry", "--shell").split()
+        return {name: int(value) for name, _, value in (line.lower().partition("=") for line in lines)}
 
     def use_layout(self, layout):
         subprocess.run(["setxkbmap", layout], env=self.environment, check=True)

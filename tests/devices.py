@@ -1,13 +1,13 @@
 """Keys, clicks and a gamepad for a window without a display."""
 
 import ctypes
-import sys
 
 import pygame
 
 from experiment.protocol.controls import Controls
 from experiment.protocol.model import Display
 from experiment.protocol.texts import Texts
+from experiment.screen.events import sdl
 from experiment.screen.lettering import Lettering
 from experiment.screen.window import Window
 
@@ -37,13 +37,12 @@ class Gamepad:
     GAME_CONTROLLER, AXES, BUTTONS = 1, 6, 15
 
     def __init__(self):
-        self._sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
-        self._sdl.SDL_JoystickOpen.restype = ctypes.c_void_p
-        self._index = self._sdl.SDL_JoystickAttachVirtual(self.GAME_CONTROLLER, self.AXES, self.BUTTONS, 0)
-        self._handle = ctypes.c_void_p(self._sdl.SDL_JoystickOpen(self._index))
+        sdl.SDL_JoystickOpen.restype = ctypes.c_void_p
+        self._index = sdl.SDL_JoystickAttachVirtual(self.GAME_CONTROLLER, self.AXES, self.BUTTONS, 0)
+        self._handle = ctypes.c_void_p(sdl.SDL_JoystickOpen(self._index))
 
     def set(self, button, down):
-        self._sdl.SDL_JoystickSetVirtualButton(self._handle, getattr(pygame, f"CONTROLLER_BUTTON_{button}"), down)
+        sdl.SDL_JoystickSetVirtualButton(self._handle, getattr(pygame, f"CONTROLLER_BUTTON_{button}"), down)
         pygame.event.pump()
 
     def tap(self, button):
@@ -52,11 +51,11 @@ class Gamepad:
 
     def move(self, axis, travel):
         value = ctypes.c_int16(round(travel * 32767))
-        self._sdl.SDL_JoystickSetVirtualAxis(self._handle, getattr(pygame, f"CONTROLLER_AXIS_{axis}"), value)
+        sdl.SDL_JoystickSetVirtualAxis(self._handle, getattr(pygame, f"CONTROLLER_AXIS_{axis}"), value)
         pygame.event.pump()
 
     def unplug(self):
-        self._sdl.SDL_JoystickDetachVirtual(self._index)
+        sdl.SDL_JoystickDetachVirtual(self._index)
 
 
 class StillWaiting(Exception):

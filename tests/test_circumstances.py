@@ -60,7 +60,7 @@ def test_pauses_devices_sound_and_the_first_frame_are_recorded(sparlab, folder, 
 
     seen, gamepads, clock = [], [], {"now": 0}
     monkeypatch.setenv("SDL_AUDIODRIVER", audio)
-    monkeypatch.setattr("experiment.screen.playing.monotonic", lambda: clock["now"])
+    monkeypatch.setattr("experiment.screen.playing.perf_counter", lambda: clock["now"])
     run_with(hands)
     sparlab("export", folder, "--out", folder / "tables", "--clock-times")
     rounds, has_sound = exported(folder / "tables", "rounds"), audio == "dummy"

@@ -1,5 +1,7 @@
 """Every type of item, by keyboard, mouse and gamepad, without a display."""
 
+import ctypes
+
 import pygame
 import pytest
 from conftest import require
@@ -7,6 +9,7 @@ from devices import Gamepad, StillWaiting, click, feed, key, tap
 from studies import Scripted, attend, brief, edit_study, exported, query
 
 from experiment.protocol.questionnaires import Questionnaire
+from experiment.screen.events import TEXTEDITING_EXT, LongComposition, sdl
 from experiment.screen.fonts import installed_typeface_with
 from experiment.screen.forms.form import ask_questionnaire
 from experiment.screen.lettering import Lettering
@@ -23,7 +26,7 @@ pytestmark = pytest.mark.usefixtures("pages_settle_at_once")
 
 @pytest.fixture(scope="module")
 def japanese_font():
-    found = installed_typeface_with("漢")
+    found = installed_typeface_with("漢", "ja")
     require(found, "no Japanese font is installed")
     return found
 
@@ -48,8 +51,15 @@ def typed(text):
     return pygame.Event(pygame.TEXTINPUT, text=text)
 
 
-def composing(text, start=0, length=0):
-    return pygame.Event(pygame.TEXTEDITING, text=text, start=start, length=length)
+def composing(text):
+    """As SDL tells of it, with an event of its own for a long one."""
+
+    def push():
+        event = LongComposition(TEXTEDITING_EXT, text=sdl.SDL_strdup(text.encode("utf-8")))
+        assert sdl.SDL_PushEvent(ctypes.byref(event)) == 1
+
+    sdl.SDL_strdup.restype = ctypes.c_void_p
+    return push if len(text.encode("utf-8")) > 31 else pygame.Event(pygame.TEXTEDITING, text=text)
 
 
 def test_by_keyboard(window):
@@ -95,7 +105,7 @@ def test_an_optional_item_must_be_answered_or_declined_and_text_may_stay_empty(w
 
 def test_keys_of_a_conversion_neither_edit_nor_pause_nor_confirm(window, monkeypatch):
     clock = {"now": 0}
-    monkeypatch.setattr("experiment.screen.text_input.monotonic", lambda: clock["now"])
+    monkeypatch.setattr("experiment.screen.text_input.perf_counter", lambda: clock["now"])
     conversion = [
         composing("かんじ"),
         "BACKSPACE",
@@ -106,15 +116,31 @@ def test_keys_of_a_conversion_neither_edit_nor_pause_nor_confirm(window, monkeyp
         typed("漢字"),
         "RETURN",
     ]
-    in_pieces = [composing("あ" * 10, 0, 10), composing("いう", 10, 2)]
-    inputs = [typed("a"), *conversion, lambda: clock.update(now=1), typed("です"), *in_pieces, click(1100, 678)]
-    assert values(window, items("remarks"), *inputs) == ["a漢字です" + "あ" * 10 + "いう"]
+    inputs = [typed("a"), *conversion, lambda: clock.update(now=1), typed("です"), composing("あい"), click(1100, 678)]
+    assert values(window, items("remarks"), *inputs) == ["a漢字ですあい"]
     assert not window.inputs.text.is_on
+
+
+@pytest.mark.parametrize("turning_away", ["click", "focus", "gamepad", "unplugging"])
+def test_a_long_composition_is_kept_whole_by_whoever_turns_away(window, turning_away):
+    kana, gamepad, confirm = "きょうのあいてはつよかったけれどとてもたのしかったです", Gamepad(), click(1100, 678)
+    ways = {
+        "click": [confirm],
+        "focus": [pygame.Event(pygame.WINDOWFOCUSLOST), click(700, 445), confirm],
+        "gamepad": [lambda: gamepad.tap("START")],
+        "unplugging": [gamepad.unplug, click(700, 460), confirm],
+    }
+
+    def in_one_breath():
+        for length in (11, 20, 27):
+            composing(kana[:length])()
+
+    assert values(window, items("remarks"), typed("あ"), in_one_breath, *ways[turning_away]) == ["あ" + kana]
 
 
 def test_mashed_or_held_buttons_type_nothing(window, monkeypatch):
     clock = {"now": 0}
-    monkeypatch.setattr("experiment.screen.inputs.monotonic", lambda: clock["now"])
+    monkeypatch.setattr("experiment.screen.inputs.perf_counter", lambda: clock["now"])
     window.inputs.take()
     held = [key("X"), lambda: clock.update(now=5), typed("x"), key("X", pygame.KEYUP)]
     assert values(window, items("remarks"), "Z", typed("z"), *held, typed("fun"), "TAB", "RETURN") == ["fun"]
@@ -123,7 +149,7 @@ def test_mashed_or_held_buttons_type_nothing(window, monkeypatch):
 def test_response_times_run_to_the_last_change_and_leave_pauses_out(window, monkeypatch):
     clock = {"now": 100}
     for module in ("forms.form", "notices"):
-        monkeypatch.setattr(f"experiment.screen.{module}.monotonic", lambda: clock["now"])
+        monkeypatch.setattr(f"experiment.screen.{module}.perf_counter", lambda: clock["now"])
 
     def wait(seconds):
         return lambda: clock.update(now=clock["now"] + seconds)
@@ -171,7 +197,7 @@ def test_japanese_comes_from_the_system_or_the_study_folder(sparlab, folder, jap
     assert japanese_font.family in sparlab("check", folder).out
     edit_study(folder, lambda protocol: protocol["display"].update(font=japanese_font.family.upper()))
     sparlab("check", folder)
-    (folder / "書体.ttc").write_bytes(japanese_font.regular.read_bytes())
+    (folder / "書体.ttc").write_bytes(japanese_font.regular.path.read_bytes())
     edit_study(folder, lambda protocol: protocol["display"].update(font="書体.ttc"))
     sparlab("check", folder)
     edit_study(folder, lambda protocol: protocol["display"].update(font="DejaVu Sans"))

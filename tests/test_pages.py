@@ -38,11 +38,11 @@ def test_an_unanswered_item_cannot_be_confirmed(window):
 
 def test_arrows_answer_only_once_the_mashing_has_stopped(window, monkeypatch):
     arrows = ["RIGHT", "RIGHT", "DOWN"] * 6
-    monkeypatch.setattr("experiment.screen.inputs.monotonic", lambda: 0)
+    monkeypatch.setattr("experiment.screen.inputs.perf_counter", lambda: 0)
     window.inputs.take()  # the last frame of a fight
     with pytest.raises(StillWaiting):
         ask_questionnaire(feed(window, *arrows, "RETURN"), EXPERIENCE)
-    monkeypatch.setattr("experiment.screen.inputs.monotonic", lambda: 1)
+    monkeypatch.setattr("experiment.screen.inputs.perf_counter", lambda: 1)
     assert set(ask_questionnaire(feed(window, *arrows, "RETURN"), EXPERIENCE).values()) == {2}
 
 
@@ -61,7 +61,7 @@ def test_long_consent_cannot_be_given_before_its_end_has_shown(window):
 def test_a_double_press_neither_consents_nor_skips_a_page(window, monkeypatch):
     agree = click(1100, 678)
     assert ask_consent(feed(window, agree), "Consent", "Text")
-    monkeypatch.setattr("experiment.screen.sheet.monotonic", lambda: 0)
+    monkeypatch.setattr("experiment.screen.sheet.perf_counter", lambda: 0)
     with pytest.raises(StillWaiting):
         ask_consent(feed(window, agree), "Consent", "Text")
     with pytest.raises(StillWaiting):
@@ -70,7 +70,7 @@ def test_a_double_press_neither_consents_nor_skips_a_page(window, monkeypatch):
 
 def test_a_double_press_on_resuming_does_not_turn_the_page(window, monkeypatch):
     clock = {"now": 0}
-    monkeypatch.setattr("experiment.screen.sheet.monotonic", lambda: clock["now"])
+    monkeypatch.setattr("experiment.screen.sheet.perf_counter", lambda: clock["now"])
     with pytest.raises(StillWaiting):
         show_page(feed(window, lambda: clock.update(now=9), "ESCAPE", "RETURN", "RETURN"), "Debriefing", "Text")
 

@@ -167,7 +167,7 @@ def test_keys_go_by_place_on_a_german_keyboard_in_full_screen_and_replay_in_the_
     desktop.start("run", folder, "007", "--new", "--paper-consent")
     turn_page(desktop, "Game 1 of 1")
     desktop.wait_for("Round 1, Fight!")
-    assert desktop.size() == "1920x1080"
+    assert [desktop.geometry()[side] for side in ("width", "height")] == [1920, 1080]
     # By X's key codes: the places of a US keyboard's D, Y, Z, semicolon and X.
     for code in (40, 29, 52, 47, 53):
         desktop.xdotool("key", "--delay", 0, code)

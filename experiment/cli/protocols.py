@@ -1,6 +1,7 @@
 """The commands that make a protocol, check it, and change it during a study."""
 
 import json
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,23 +14,32 @@ from experiment.cli.sessions import open_window, screen_checks
 from experiment.errors import InputError, OpponentFailure
 
 if TYPE_CHECKING:
+    from experiment.protocol import Protocol
     from experiment.study.design import Design
     from experiment.study.folder import Study
 
 UNFIT = 1
+MAX_SHOWN_CHARACTERS = 70
 
 
 def new(
     folder: Folder,
     source: Annotated[str, typer.Option("--from", metavar="NAME", help="A bundled protocol.")] = "ishihara2018",
+    language: Annotated[
+        str, typer.Option(metavar="CODE", help="Of the participants' texts: en, de, es, fr, ja, ko or zh.")
+    ] = "en",
 ) -> None:
     """Make a study folder from a bundled protocol."""
     from experiment.protocol import bundled_protocol_text
+    from experiment.protocol.translating import translated_protocol_text
     from experiment.study.design import PROTOCOL_FILE
     from experiment.study.folder import create_study
 
-    create_study(folder, bundled_protocol_text(source))
+    text = translated_protocol_text(source, language)
+    create_study(folder, text)
     say(f"Made {folder / PROTOCOL_FILE}. Read it and adapt it, above all the consent text.")
+    if text != bundled_protocol_text(source):
+        say("Its items are an unvalidated translation, and all its texts are model-made. Have a native speaker check.")
     say(f"Then click through it: sparlab rehearse {as_argument(folder)}")
     say(f"To enrol the first participant: sparlab run {as_argument(folder)} --new")
 
@@ -57,12 +67,33 @@ def check(
     say(f"{folder / PROTOCOL_FILE} has no mistakes. Sessions: {', '.join(one.name for one in protocol.sessions)}.")
     fonts = lettering_for(protocol, folder).families_for("".join(text for _, text in shown_texts(protocol)))
     say(f"Fonts on this PC: {', '.join(fonts)}.")
+    _tell_of_language(protocol)
     if named := conditions_named(protocol):
         say(f"Participants will see the names {', '.join(named)}. Unless that is in the debriefing, it unblinds them.")
     if unmet := protocol.opponents_never_met:
         say(f"Nobody meets {', '.join(unmet)}, set under 'opponents'. If they should, add them to 'conditions'.")
     if station:
         _check_station(study)
+
+
+def _tell_of_language(protocol: "Protocol") -> None:
+    from experiment.protocol.languages import CHOICES, name_of, translation_into
+    from experiment.protocol.translating import is_meant_for_another_language, left_in_english
+
+    if not is_meant_for_another_language(protocol):
+        return
+    if translation_into(protocol.language).texts:
+        say(f"sparlab's own words in {name_of(protocol.language)} are model-made. To read them, add --texts.")
+    if not (left := left_in_english(protocol)):
+        return
+    say(f"{len(left)} of the participants' texts would appear in English:")
+    for place, text in left:
+        keys = ".".join(str(part + 1 if isinstance(part, int) else part) for part in place)
+        say(f"  {keys}: {textwrap.shorten(text, MAX_SHOWN_CHARACTERS, placeholder=' ...')}")
+    if "language" in protocol.model_fields_set:
+        say("Translate them in the protocol. With --texts, this command prints a section 'texts' to start from.")
+    else:
+        say(f"Add a line such as 'language: ja' to the protocol. sparlab has its own words in {CHOICES}.")
 
 
 def _try_own_opponents(design: "Design") -> None:

@@ -6,6 +6,7 @@ The protocol may be a salvaged one. A check that needs an unreadable value is sk
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
+from experiment.protocol.languages import CHOICES, built_in_for
 from experiment.protocol.mistakes import Mistake, Place, in_list, repeated, unknown
 from experiment.protocol.model import (
     ALLOCATED,
@@ -34,7 +35,7 @@ def find_mistakes(protocol: Protocol) -> Iterator[Mistake]:
     checks = (
         *(_check_questionnaires, _check_item_ids, _check_factor_names, _check_pilot_numbers),
         *(_check_sessions, _check_conditions, _check_skill_groups, _check_measures, _check_skill_session),
-        *(_check_bands, _check_texts),
+        *(_check_bands, _check_language, _check_texts),
     )
     return as_far_as_readable(*(check(protocol) for check in checks))
 
@@ -253,6 +254,15 @@ def _background_items(protocol: Protocol, session: Session) -> list[str]:
     asked = {step.questionnaire for step in session.steps if isinstance(step, QuestionnaireStep)}
     items = (item for name, one in protocol.questionnaires.items() if name in asked for item in one.items)
     return [item.id for item in items if item.type in ("likert", "number")]
+
+
+def _check_language(protocol: Protocol) -> Iterator[Mistake]:
+    if not built_in_for(protocol.language) and not protocol.texts.model_fields_set:
+        yield Mistake(
+            ("language",),
+            f"sparlab has no texts in {protocol.language!r}. Choose from {CHOICES}. For another language, first add "
+            f"your translations under 'texts': without this line, 'sparlab check' with --texts lists the English.",
+        )
 
 
 def _check_texts(protocol: Protocol) -> Iterator[Mistake]:

@@ -11,6 +11,7 @@ from experiment.errors import suggest
 from experiment.field import FieldSettings
 from experiment.opponents import BUILT_IN
 from experiment.protocol.parts import Section
+from experiment.protocol.texts import CommonTexts, FieldTexts, FightTexts
 from experiment.settings import Settings
 
 Rounds = Annotated[int, Field(ge=1, le=99)]
@@ -22,6 +23,7 @@ class GameRules(Section):
     # The results of a round that `analysis.measures` can name, and what skill is called.
     measures: ClassVar[tuple[str, ...]]
     skill: ClassVar[str]
+    texts: ClassVar[type[CommonTexts]]  # those that its participants can see
 
     name: str
     rounds: Rounds = 3
@@ -45,6 +47,7 @@ class GameRules(Section):
 class FightRules(GameRules):
     measures = ("ahdtg",)
     skill = "hp_difference"
+    texts = FightTexts
 
     name: Literal["fight"] = "fight"
     character: str | None = None
@@ -61,6 +64,7 @@ class FightRules(GameRules):
 class FieldRules(FieldSettings, GameRules):
     measures = ("switches", "attack_seconds", "hits", "seconds", "strikes", "defeated")
     skill = "hp_left"
+    texts = FieldTexts
 
     name: Literal["field"] = "field"
     rounds: Rounds = 7

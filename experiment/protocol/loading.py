@@ -36,12 +36,15 @@ _BETWEEN_IDEOGRAPHS = re.compile(rf"(?<=[{IDEOGRAPHS}]) [{IDEOGRAPHS}]")
 Check = Callable[[Protocol], Iterator[Mistake]]
 
 
-def bundled_protocol_text(name: str) -> str:
+def bundled_protocols() -> list[str]:
     files = resources.files("experiment.protocols").iterdir()
-    bundled = {file.name.removesuffix(".yaml"): file for file in files if file.name.endswith(".yaml")}
-    if name not in bundled:
-        raise InputError(f"There is no bundled protocol named {name!r}. {suggest(name, sorted(bundled))}")
-    return bundled[name].read_text(encoding="utf-8")
+    return sorted(file.name.removesuffix(".yaml") for file in files if file.name.endswith(".yaml"))
+
+
+def bundled_protocol_text(name: str) -> str:
+    if name not in bundled_protocols():
+        raise InputError(f"There is no bundled protocol named {name!r}. {suggest(name, bundled_protocols())}")
+    return (resources.files("experiment.protocols") / f"{name}.yaml").read_text(encoding="utf-8")
 
 
 def read_protocol_text(path: Path) -> str:

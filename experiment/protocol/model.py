@@ -14,6 +14,7 @@ from experiment.opponents.own.settings import DATA_FILES, IMPORTS
 from experiment.opponents.settings import ANY_CASE
 from experiment.protocol.controls import Controls
 from experiment.protocol.games import AnyRules, FightRules
+from experiment.protocol.languages import ENGLISH, Language, translation_into
 from experiment.protocol.orders import cyclic_orders, williams_orders
 from experiment.protocol.parts import SALVAGING, Label, Name, Section, Words
 from experiment.protocol.questionnaires import Questionnaire
@@ -138,6 +139,7 @@ class PilotAnswers(Section):
 class Protocol(Section):
     title: Label
     seed: int = Field(ge=0, lt=2**63)
+    language: Language = ENGLISH
     game: AnyRules = FightRules()
     display: Display = Display()
     controls: Controls = Controls()
@@ -148,17 +150,21 @@ class Protocol(Section):
     allocation: Allocation = Allocation()
     analysis: Analysis
     pilot: PilotAnswers = PilotAnswers()
-    texts: Texts = Texts()
+    texts: Annotated[Texts, Field(default=None, validate_default=True)]
     # By name, those whose `base` is a file, without their parameters. `parse_protocol` reads them.
     _own_opponents: dict[str, OwnSettings] = PrivateAttr(default_factory=dict)
     _reading: Reading = PrivateAttr(default_factory=Reading.present)
 
-    @field_validator(
-        "game", "display", "controls", "opponents", "questionnaires", "allocation", "pilot", "texts", mode="before"
-    )
+    @field_validator("game", "display", "controls", "opponents", "questionnaires", "allocation", "pilot", mode="before")
     @classmethod
     def _accept_an_emptied_section(cls, section: object) -> object:
         return {} if section is None else section
+
+    @field_validator("texts", mode="before")
+    @classmethod
+    def _start_from_the_language(cls, own: object, info: ValidationInfo) -> object:
+        built_in = translation_into(str(info.data.get("language"))).texts
+        return built_in | (own or {}) if isinstance(own, dict | None) else own
 
     def opponent(self, name: str) -> Settings:
         """A variant starts from its base as this protocol sets it, so the two differ only in what the variant says."""

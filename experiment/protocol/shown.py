@@ -7,14 +7,14 @@ from experiment.protocol.mistakes import Place
 from experiment.protocol.model import Protocol
 from experiment.protocol.parts import Section
 
-SHOWN_SECTIONS = ("sessions", "questionnaires", "texts")
 SHOWN_KEYS = {"title", "text", "scale", "low", "high", "options"}
 
 
 def shown_texts(protocol: Protocol) -> Iterator[tuple[Place, str]]:
     for name, section in protocol:
-        if name in SHOWN_SECTIONS:
-            yield from _texts_within(section, (name,), is_shown=name == "texts")
+        if name in ("sessions", "questionnaires"):
+            yield from _texts_within(section, (name,), is_shown=False)
+    yield from ((("texts", name), text) for name, text in protocol.texts if name in protocol.game.texts.model_fields)
 
 
 def conditions_named(protocol: Protocol) -> list[str]:

@@ -1,4 +1,4 @@
-"""The words that sparlab itself shows to participants. A protocol's `texts` section replaces any of them."""
+"""The words that sparlab itself shows, in English. A protocol's `language` and `texts` replace them."""
 
 import math
 import re
@@ -21,7 +21,7 @@ def minutes_and_seconds(frames: int) -> str:
     return f"{minutes}:{seconds:02}"
 
 
-class Texts(Section):
+class CommonTexts(Section):
     enter_key: Label = "Enter"
     escape_key: Label = "Esc"
     keypad_key: Label = "Num"
@@ -55,26 +55,9 @@ class Texts(Section):
     practice_ready: Label = "Practice does not count. Try every move before the clock runs down from {duration}."
     game: Label = "Game {number} of {total}"
     game_ready: Label = "Get ready. You start on the left, in blue, with a white headband."
-    round: Label = "Round {number}"
-    fight: Label = "Fight!"
     you: Label = "You"
-    opponent: Label = "Opponent"
-    energy: Label = "Energy"
-    guard: Label = "Guard"
-    throw: Label = "Throw"
-    knock_down: Label = "Knock-down"
-    ultimate: Label = "Ultimate"
-    combo: Label = "{number} hits"
     knock_out: Label = "K.O."
     time_up: Label = "Time"
-    won: Label = "You win the round"
-    lost: Label = "You lose the round"
-    drawn: Label = "Draw"
-    crossing: Label = "Crossing {number} of {total}"
-    go: Label = "Go!"
-    level: Label = "Lv {number}"
-    monsters: Label = "Monsters"
-    arrived: Label = "Safely across"
     paused: Label = "Paused"
     paused_hint: Label = "Press {enter} to go on."
     go_on_button: Label = "Go on"
@@ -98,6 +81,21 @@ class Texts(Section):
     rehearsal: Label = "REHEARSAL: nothing is stored"
     controls_directions: Label = "Move"
     controls_pause: Label = "Pause"
+
+
+class FightTexts(CommonTexts):
+    round: Label = "Round {number}"
+    fight: Label = "Fight!"
+    opponent: Label = "Opponent"
+    energy: Label = "Energy"
+    guard: Label = "Guard"
+    throw: Label = "Throw"
+    knock_down: Label = "Knock-down"
+    ultimate: Label = "Ultimate"
+    combo: Label = "{number} hits"
+    won: Label = "You win the round"
+    lost: Label = "You lose the round"
+    drawn: Label = "Draw"
     moves_facing: Label = "Arrows are directions, for a fighter who faces right."
     moves_cost: Label = "Energy needed. Hits fill the energy bar."
     move_walk: Label = "Walk"
@@ -118,6 +116,14 @@ class Texts(Section):
     move_leap: Label = "Leap"
     move_rush: Label = "Rush"
     move_special: Label = "Special attack"
+
+
+class FieldTexts(CommonTexts):
+    crossing: Label = "Crossing {number} of {total}"
+    go: Label = "Go!"
+    level: Label = "Lv {number}"
+    monsters: Label = "Monsters"
+    arrived: Label = "Safely across"
     move_strike: Label = "Strike"
     field_goal: Label = "Reach the lanterns on the right."
     monster_loiters: Label = "Has not seen you"
@@ -125,3 +131,7 @@ class Texts(Section):
     monster_attacks: Label = "Attacks"
     monster_waits: Label = "Has lost you"
     monster_returns: Label = "Goes home"
+
+
+class Texts(FieldTexts, FightTexts):
+    pass

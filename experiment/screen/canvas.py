@@ -21,6 +21,7 @@ from experiment.screen.theme import Colour
 Points = Sequence[complex] | NDArray[Any]
 
 SCREEN = FRect(0, 0, theme.WIDTH, theme.HEIGHT)
+CAPTION_SIZE, SMALL_CAPTION_SIZE = 17, 14
 # With its corners rounded, this octagon is a circle of radius 1, to within 0.3%.
 _RING = np.exp(2j * np.pi * np.arange(8) / 8) / math.cos(math.pi / 8)
 
@@ -146,6 +147,19 @@ class Canvas:
             if -paragraph.pitch < middle < theme.HEIGHT + paragraph.pitch:
                 anchor: dict[str, Any] = {"center" if centred else "midleft": (x, middle)}
                 self.write(line, paragraph.size, colour, bold=paragraph.bold, within=paragraph.width, **anchor)
+
+    def write_caption(self, text: str, within: float, x: float, middle: float, *, centred: bool = False) -> None:
+        """In a row that is 30 high. What is too long for one line takes two in smaller type."""
+        lines, size = [text], CAPTION_SIZE
+        if self.lettering.width(text, size, False) > within:
+            size = SMALL_CAPTION_SIZE
+            first, *others = self.lettering.wrap(text, size, within)
+            lines = [first.rstrip(), "".join(others)] if others else [first]
+        for index, line in enumerate(lines):
+            anchor: dict[str, Any] = {
+                "center" if centred else "midleft": (x, middle + size * (index + (1 - len(lines)) / 2))
+            }
+            self.write(line, size, within=within, **anchor)
 
     def written_width(self, text: str, size: float) -> float:
         return self.lettering.pixels_across(text, self._font_pixels(size), False) / self.scale

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from enum import Enum, auto
-from time import monotonic
+from time import perf_counter
 
 import pygame
 
@@ -68,7 +68,7 @@ class Inputs:
 
     @property
     def is_quiet(self) -> bool:
-        return not self._held and monotonic() >= self._quiet_at
+        return not self._held and perf_counter() >= self._quiet_at
 
     @property
     def has_gamepad(self) -> bool:
@@ -82,7 +82,7 @@ class Inputs:
         for key in +self._changes_due:
             self._mask ^= key
             self._changes_due[key] -= 1
-        self._quiet_at = monotonic() + QUIET_SECONDS
+        self._quiet_at = perf_counter() + QUIET_SECONDS
         self.devices_taken, self._devices_used = self._devices_used, set(self._devices_down)
         return self._mask
 
@@ -93,21 +93,18 @@ class Inputs:
             return [Press(text=typed)]
         match event.type:
             case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
-                return [*self._unconverted(), Press(click=event.pos)]
+                presses = [Press(click=event.pos)]
             case pygame.MOUSEWHEEL:
                 return [Press(wheel=event.y)]
             case pygame.QUIT:
-                return [*self._unconverted(), Press(signal=Signal.CLOSE)]
+                presses = [Press(signal=Signal.CLOSE)]
             case pygame.WINDOWFOCUSLOST:
-                return [*self._unconverted(), Press(signal=Signal.FOCUS_LOST)]
+                presses = [Press(signal=Signal.FOCUS_LOST)]
             case pygame.CONTROLLERDEVICEREMOVED:
                 self.on_gamepad = False
-                return [Press(signal=Signal.GAMEPAD_LOST)]
-        return presses
-
-    def _unconverted(self) -> list[Press]:
-        """Whoever turns away in the middle of a conversion keeps what they have typed."""
-        return [Press(text=self.text.stop())] if self.text.composition else []
+                presses = [Press(signal=Signal.GAMEPAD_LOST)]
+        # Whoever turns away in the middle of a conversion keeps what they have typed.
+        return [Press(text=self.text.stop()), *presses] if presses and self.text.composition else presses
 
     def _notice_keyboard(self, event: pygame.Event) -> list[Press]:
         if event.type == pygame.KEYUP:
@@ -140,8 +137,8 @@ class Inputs:
         return presses
 
     def _is_mashing(self) -> bool:
-        if mashing := monotonic() < self._quiet_at:
-            self._quiet_at = monotonic() + QUIET_SECONDS
+        if mashing := perf_counter() < self._quiet_at:
+            self._quiet_at = perf_counter() + QUIET_SECONDS
         return mashing
 
     def _queue_changes(self) -> None:

@@ -11,10 +11,11 @@ import pygame
 
 from experiment.errors import InputError
 from experiment.protocol import Protocol
+from experiment.protocol.languages import ENGLISH
 from experiment.protocol.mistakes import Mistake
 from experiment.protocol.shown import shown_texts
 from experiment.protocol.texts import IDEOGRAPHS
-from experiment.screen.fonts import Typeface, built_in_typeface, installed_typeface_with, named_typeface
+from experiment.screen.fonts import Face, Typeface, built_in_typeface, installed_typeface_with, named_typeface
 from experiment.screen.theme import Colour
 
 _MEASURING_SIZE = 200
@@ -49,13 +50,13 @@ class Paragraph:
 class Lettering:
     """A character comes from the chosen font, or else from the built-in one, or else from one on this PC."""
 
-    def __init__(self, chosen: Typeface | None = None) -> None:
+    def __init__(self, chosen: Typeface | None = None, language: str = ENGLISH) -> None:
         pygame.font.init()
-        self._chosen = chosen
+        self._chosen, self._language = chosen, language
         self._own = [*filter(None, [chosen]), built_in_typeface()]
         self._borrowed: list[Typeface] = []
         self._typeface_with = cache(self._find_typeface)
-        self._font = lru_cache(maxsize=128)(pygame.font.Font)
+        self._font = lru_cache(maxsize=128)(Face.at_size)
         self.render = lru_cache(maxsize=512)(self._render)
         self.width = lru_cache(maxsize=512)(self._width)
 
@@ -93,7 +94,7 @@ class Lettering:
 
     def _find_typeface(self, character: str) -> Typeface | None:
         found = next((one for one in self._own + self._borrowed if one.has(character)), None)
-        if found is None and (found := installed_typeface_with(character)):
+        if found is None and (found := installed_typeface_with(character, self._language)):
             self._borrowed.append(found)
         return found
 
@@ -123,7 +124,8 @@ class Lettering:
 
 
 def lettering_for(protocol: Protocol, folder: Path) -> Lettering:
-    return Lettering(named_typeface(protocol.display.font, folder) if protocol.display.font else None)
+    font = protocol.display.font
+    return Lettering(named_typeface(font, folder) if font else None, protocol.language)
 
 
 def check_glyphs(protocol: Protocol, folder: Path) -> Iterator[Mistake]:

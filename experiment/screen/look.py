@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple, Protocol
 
+from pygame import FRect
+
 from experiment.screen.sounds import Sound
 from experiment.session.bout import Billing
 
@@ -18,6 +20,7 @@ class Scene(Protocol):
 
     name: str
     starting_call: str
+    banner: FRect  # where calls hide nothing that the player needs
 
     def follow(self) -> list[Sound]:
         """Move the animations on by one frame, and return what there is to hear."""
@@ -33,7 +36,9 @@ class Scene(Protocol):
 class Card(Protocol):
     """How to play, below the text of a page."""
 
-    height: int
+    @property
+    def height(self) -> int:
+        """It can change with the device in use."""
 
     def draw(self, top: float) -> None: ...
 

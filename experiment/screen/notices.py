@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from time import monotonic
+from time import perf_counter
 
 import pygame
 from pygame import FRect
@@ -53,23 +53,23 @@ class Cover:
         return window.presses(wait=True)
 
     def confirms_leaving(self, reason: str = "") -> bool:
-        texts, settled_at = self._window.texts, monotonic() + SETTLING_SECONDS
+        texts, settled_at = self._window.texts, perf_counter() + SETTLING_SECONDS
         row = Buttons(self._window, [texts.leaving_yes, texts.leaving_no])
         while True:
             for press in self.ask(texts.leaving_title, f"{reason}\n{texts.leaving}".strip(), row):
                 if press.signal is Signal.ESCAPE:
                     return False
-                if (chosen := row.chosen_by(press)) is not None and monotonic() >= settled_at:
+                if (chosen := row.chosen_by(press)) is not None and perf_counter() >= settled_at:
                     return chosen == LEFT_BUTTON
 
 
 @contextmanager
 def _interruption(window: Window) -> Iterator[Cover]:
-    name, began = window.screen_name, monotonic()
+    name, began = window.screen_name, perf_counter()
     window.inputs.text.stop()
     yield Cover(window)
     window.name_screen(name)
-    window.seconds_paused += monotonic() - began
+    window.seconds_paused += perf_counter() - began
 
 
 def confirms_declining(window: Window) -> bool:

@@ -21,12 +21,12 @@ class _TextPage:
         self._paragraphs = [
             window.lettering.paragraph(line, TEXT_SIZE, BODY_WIDTH) for line in text.splitlines() if line.strip()
         ]
-        self.sheet.body_height = sum(one.height + PARAGRAPH_GAP for one in self._paragraphs)
-        self.sheet.body_height += card.height + PARAGRAPH_GAP if card else 0
 
     def presses(self, hint: str) -> list[Press]:
         """Show the page and let it scroll. The buttons work only once its end has been reached."""
         sheet, window = self.sheet, self._window
+        sheet.body_height = sum(part.height + PARAGRAPH_GAP for part in [*self._paragraphs, self._card] if part)
+        sheet.scroll(0)
         unread = sheet.more_below
         with sheet.drawing(window.texts.scroll_hint if unread else hint, ready=not unread) as (left, body_top):
             top = body_top + PARAGRAPH_GAP / 2

@@ -1,7 +1,7 @@
 """Playing a round in real time."""
 
 from concurrent.futures import ThreadPoolExecutor
-from time import monotonic
+from time import perf_counter
 
 import pygame
 
@@ -76,7 +76,7 @@ class _Showing:
             self._paused()
             self._window.inputs.take()
             self._move_on()
-            draw_banner(self._window.canvas, words, age)
+            draw_banner(self._window.canvas, self._scene.banner, words, age)
             self._window.show()
 
     def _call_back(self) -> None:
@@ -84,7 +84,7 @@ class _Showing:
         while age < RESUMING_FRAMES:
             self._window.inputs.take()
             self._scene.draw()
-            draw_banner(self._window.canvas, self._scene.starting_call, age)
+            draw_banner(self._window.canvas, self._scene.banner, self._scene.starting_call, age)
             self._window.show()
             self._window.pacer.wait()
             age = 0 if self._paused() else age + 1
@@ -101,7 +101,7 @@ class _Showing:
         lagging = saving is not None and saving.writer.seconds_behind > MAX_SAVING_LAG_SECONDS
         if not causes and not lagging:
             return False
-        live, began = self._bout.live, monotonic()
+        live, began = self._bout.live, perf_counter()
         is_in_play = live.frames_played > 0 and not live.over
         self._circumstances.pauses += is_in_play
         self._bout.save()
@@ -113,6 +113,6 @@ class _Showing:
             # Also after waiting to save, so that play does not restart while nobody is ready.
             pause(window, causes[0] if causes else None)
         finally:
-            self._circumstances.paused_ms += round(1000 * (monotonic() - began)) * is_in_play
+            self._circumstances.paused_ms += round(1000 * (perf_counter() - began)) * is_in_play
         window.pacer.restart()
         return True

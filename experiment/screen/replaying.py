@@ -103,7 +103,7 @@ class Viewer:
                 if stored.row.failure
                 else ", where it was interrupted"
             )
-            draw_banner(canvas, f"End of the round{ending}", self._frames_since_end)
+            draw_banner(canvas, self._scene.banner, f"End of the round{ending}", self._frames_since_end)
 
         played, total = self.live.frames_played, len(stored.frames)
         canvas.box(BAR.union(TIMELINE), theme.BACKGROUND)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from time import monotonic
+from time import perf_counter
 
 import pygame
 from pygame import FRect
@@ -33,7 +33,7 @@ class Sheet:
         self.settle()
 
     def settle(self) -> None:
-        self._settled_at = monotonic() + SETTLING_SECONDS
+        self._settled_at = perf_counter() + SETTLING_SECONDS
 
     def presses(self) -> list[Press]:
         """Show the page, and wait briefly for the input that is meant for it. Pausing and scrolling are dealt with."""
@@ -45,7 +45,7 @@ class Sheet:
             return [press for press in presses if press.text]
         for press in presses:
             self.scroll(self.page * PAGE_KEYS.get(press.key or 0, 0) - SCROLL_STEP * press.wheel)
-        if monotonic() < self._settled_at:
+        if perf_counter() < self._settled_at:
             return [press for press in presses if not press.click and press.key != ENTER]
         return presses
 

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from time import monotonic, perf_counter
+from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
@@ -68,18 +68,17 @@ def check_station(window: Window, study: Study) -> Iterator[Finding]:
 
 def _try_controls(window: Window, *, on_gamepad: bool) -> Finding:
     device, hint = "Gamepad" if on_gamepad else "Keyboard", "Press each of these. Hold those in one row together."
-    sheet, worked, heard_at = Sheet(window, f"{device} check", ["Skip the rest"]), set[tuple[str, ...]](), monotonic()
+    sheet, worked = Sheet(window, f"{device} check", ["Skip the rest"]), set[tuple[str, ...]]()
     window.inputs.on_gamepad, skipped = on_gamepad, False
-    while (
-        len(worked) < len(TRIALS) and not skipped and monotonic() < heard_at + PATIENCE_SECONDS * (1 + 2 * bool(worked))
-    ):
+    gives_up_at = perf_counter() + PATIENCE_SECONDS
+    while len(worked) < len(TRIALS) and not skipped and perf_counter() < gives_up_at:
         with sheet.drawing(hint, ready=False) as (left, top):
             for row, trial in enumerate(TRIALS):
                 _draw_trial(window, trial, FRect(left, top + 52 * row, sheet.view.width, 46), trial in worked)
         skipped = any(map(sheet.asks_to_go_on, sheet.presses()))
         if (mask := window.inputs.take()) and window.inputs.on_gamepad == on_gamepad:
             worked |= {trial for trial in TRIALS if all(mask & GAME_KEYS[job] for job in trial)}
-            heard_at = monotonic()
+            gives_up_at = perf_counter() + PATIENCE_SECONDS * (3 if worked else 1)
     if not worked:
         return Finding(device, None, "nothing was pressed")
     if dead := [" + ".join(trial) for trial in TRIALS if trial not in worked]:
@@ -110,8 +109,8 @@ def _try_sound(window: Window, *, wanted: bool, attended: bool) -> Finding:
         return Finding("Sound", None, "the protocol turns it off", is_needed=False)
     if window.speaker.problem:
         return Finding("Sound", False, f"{window.speaker.problem}. Connect speakers or headphones")
-    sheet, began, played = Sheet(window, "Sound check", ["I hear nothing", "I hear it"]), monotonic(), 0
-    while attended and (waited := monotonic() - began) < 3 * PATIENCE_SECONDS:
+    sheet, began, played = Sheet(window, "Sound check", ["I hear nothing", "I hear it"]), perf_counter(), 0
+    while attended and (waited := perf_counter() - began) < 3 * PATIENCE_SECONDS:
         if waited >= played:
             window.speaker.play(Sound.ROUND)
             played += 1

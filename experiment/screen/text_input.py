@@ -1,6 +1,6 @@
 """Typed text, from a keyboard or an input method. It is on only in text fields: an input method swallows Z, X and C."""
 
-from time import monotonic
+from time import perf_counter
 
 import pygame
 
@@ -19,7 +19,7 @@ class TextInput:
     @property
     def is_composing(self) -> bool:
         """Keys then belong to the input method."""
-        return bool(self.composition) or monotonic() < self._composed_at + AFTERMATH_SECONDS
+        return bool(self.composition) or perf_counter() < self._composed_at + AFTERMATH_SECONDS
 
     def start(self, caret: pygame.Rect) -> None:
         pygame.key.set_text_input_rect(caret)
@@ -42,14 +42,14 @@ class TextInput:
             self._end_composition()
             return str(event.text)
         if self.is_on and event.type == pygame.TEXTEDITING:
-            # On Linux, SDL sends a long composition in pieces, each with its place and length.
-            is_piece = 0 < event.start == len(self.composition) and event.length == len(event.text)
-            earlier = self._end_composition()
-            self.composition = earlier * is_piece + event.text
+            self._end_composition()
+            self.composition = event.text
+        if not self.is_on and event.type == pygame.WINDOWFOCUSGAINED:
+            pygame.key.stop_text_input()  # on Windows, this reaches the input method only in a window with the focus
         return ""
 
     def _end_composition(self) -> str:
         ended, self.composition = self.composition, ""
         if ended:
-            self._composed_at = monotonic()
+            self._composed_at = perf_counter()
         return ended

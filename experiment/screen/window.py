@@ -13,6 +13,7 @@ from experiment.protocol.model import Display
 from experiment.protocol.texts import Texts, fill
 from experiment.screen import theme
 from experiment.screen.canvas import SCREEN, Canvas
+from experiment.screen.events import take_events
 from experiment.screen.inputs import Inputs, Press
 from experiment.screen.lettering import Lettering
 from experiment.screen.pacing import Pacer
@@ -21,8 +22,8 @@ from experiment.screen.speaker import Speaker
 INVISIBLE_DRIVERS = ("offscreen", "dummy", "evdev")
 IDLE_MILLISECONDS = 100
 SMALLEST_WINDOW = (640, 360)
-# Room for the title bar and a task bar.
-SHARE_OF_DESKTOP = 0.88
+# Of the desktop's width or height. The larger leaves room for a task bar below a centred window, at any scaling.
+LEAST_SHARE, MOST_SHARE = 2 / 3, 0.8
 
 
 class Window:
@@ -97,8 +98,7 @@ class Window:
 
     def presses(self, *, wait: bool = False) -> list[Press]:
         """The input since the last call. After it, `canvas` is a new one if the window has changed size."""
-        events = [pygame.event.wait(IDLE_MILLISECONDS)] if wait else []
-        events += pygame.event.get()
+        events = take_events(IDLE_MILLISECONDS if wait else 0)
         resized = any(event.type == pygame.WINDOWSIZECHANGED for event in events)
         if resized or self._window.get_surface().size != self._pixels:
             self._fit_canvas()
@@ -120,7 +120,7 @@ class Window:
 
     @property
     def _density(self) -> float:
-        """On a scaled desktop the mouse moves in points, which are larger than pixels."""
+        """On macOS and Wayland, the mouse and the input method measure in points, which are larger than pixels."""
         return self._pixels[0] / self._window.size[0]
 
     def _on_canvas(self, click: tuple[float, float]) -> tuple[float, float]:
@@ -137,7 +137,8 @@ def _starting_size(fullscreen: bool) -> tuple[int, int]:
     width, height = pygame.display.get_desktop_sizes()[0]
     if fullscreen:
         return width, height
-    scale = min(1, SHARE_OF_DESKTOP * width / theme.WIDTH, SHARE_OF_DESKTOP * height / theme.HEIGHT)
+    filling = min(width / theme.WIDTH, height / theme.HEIGHT)
+    scale = min(max(1, LEAST_SHARE * filling), MOST_SHARE * filling)
     return round(theme.WIDTH * scale), round(theme.HEIGHT * scale)
 
 

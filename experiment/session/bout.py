@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from time import monotonic
+from time import perf_counter
 
 from experiment.games import LiveRound, Results
 from experiment.store import Writer
@@ -54,18 +54,18 @@ class Bout:
         self.late_frames = 0
         self.circumstances: Circumstances | None = None
         self.failure: str | None = None  # of the opponent, which has ended the round
-        self._save_at = monotonic() + SAVE_EVERY_SECONDS
+        self._save_at = perf_counter() + SAVE_EVERY_SECONDS
 
     def advance(self, keys: int) -> None:
         self.live.advance(keys)
 
     def save_if_due(self) -> None:
         """In real time, call this after each frame has been shown: the writer then works while the game sleeps."""
-        if self.live.over or monotonic() >= self._save_at:
+        if self.live.over or perf_counter() >= self._save_at:
             self.save()
 
     def save(self) -> None:
         """Hand the frames so far to the writer, without waiting for the disk."""
-        self._save_at = monotonic() + SAVE_EVERY_SECONDS
+        self._save_at = perf_counter() + SAVE_EVERY_SECONDS
         if self.saving:
             self.saving.save(self)

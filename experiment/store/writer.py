@@ -47,7 +47,7 @@ class Writer:
 
     def submit(self, change: Change) -> None:
         with self._news:
-            self._unsaved.append((time.monotonic(), change))
+            self._unsaved.append((time.perf_counter(), change))
             self._news.notify_all()
 
     def wait(self, seconds: float) -> bool:
@@ -58,7 +58,7 @@ class Writer:
     @property
     def seconds_behind(self) -> float:
         with self._news:
-            return time.monotonic() - self._unsaved[0][0] if self._unsaved else 0.0
+            return time.perf_counter() - self._unsaved[0][0] if self._unsaved else 0.0
 
     @property
     def problem(self) -> str:

@@ -6,9 +6,11 @@ from typing import Any
 
 from experiment.opponents import OwnSettings
 from experiment.opponents.own.sources import is_same_program
+from experiment.protocol.languages import translation_into
 from experiment.protocol.questionnaires import Questionnaire
 from experiment.protocol.reading import kind_of
 from experiment.protocol.scales import in_words
+from experiment.protocol.texts import Texts
 from experiment.settings import Settings
 from experiment.study.design import Design
 
@@ -64,6 +66,12 @@ def _spell_out_scales(settings: dict[str, Any], questionnaire: Questionnaire) ->
             settings["factors"][name]["ideal"] = f"{factor.ideal}, on a scale from {first} to {last}"
 
 
+def _built_in_texts(design: Design) -> set[str]:
+    """The names of those that change with the language, so that one line tells of them all."""
+    built_in = Texts(**translation_into(design.protocol.language).texts)
+    return {name for name, text in design.protocol.texts if text == getattr(built_in, name)}
+
+
 def _base_of(opponent: Settings) -> str:
     return opponent.reference if isinstance(opponent, OwnSettings) else kind_of(opponent)
 
@@ -110,6 +118,9 @@ def _starts(path: str) -> list[str]:
 
 def differences(earlier: Design, later: Design) -> list[str]:
     old, new = _settings(earlier), _settings(later)
+    if earlier.protocol.language != later.protocol.language:
+        for name in _built_in_texts(earlier) & _built_in_texts(later):
+            del old[f"texts.{name}"], new[f"texts.{name}"]
     found = [
         f"{path}: {' → '.join(_excerpts(old[path], new[path]))}"
         for path in old

@@ -3,7 +3,7 @@
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from google.protobuf.message import DecodeError
@@ -80,7 +80,7 @@ class Link:
     def _within(self, seconds: float) -> Iterator[float]:
         try:
             self._socket.settimeout(seconds)
-            yield monotonic() + seconds
+            yield perf_counter() + seconds
         except TimeoutError:
             raise Silence(f"{self.client} did not answer within {seconds:g} s.") from None
         except OSError:
@@ -89,7 +89,7 @@ class Link:
     def _read(self, count: int, due: float) -> bytes:
         data = b""
         while len(data) < count:
-            if (seconds := due - monotonic()) <= 0:
+            if (seconds := due - perf_counter()) <= 0:
                 raise TimeoutError
             self._socket.settimeout(seconds)
             if not (more := self._socket.recv(count - len(data))):

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from math import inf
-from time import monotonic
+from time import perf_counter
 
 from experiment.fightingice.pyftg.link import Link
 
@@ -32,7 +32,7 @@ class Lobby:
     def seat(self, side: int, player: Seated) -> Seated | None:
         """Return whoever has to leave: the newcomer, the player who was pushed out, or nobody."""
         with self._news:
-            follows_a_refusal = monotonic() < self._refusing_until.pop(side, -inf)
+            follows_a_refusal = perf_counter() < self._refusing_until.pop(side, -inf)
             if follows_a_refusal if self._open_sides is None else side not in self._open_sides:
                 return player
             earlier, self._seats[side] = self._seats.get(side), player
@@ -42,7 +42,7 @@ class Lobby:
     def refuse(self, sides: Collection[int]) -> None:
         """Turn away the players that follow a refused request."""
         with self._news:
-            self._refusing_until |= dict.fromkeys(sides, monotonic() + FOLLOWING_SECONDS)
+            self._refusing_until |= dict.fromkeys(sides, perf_counter() + FOLLOWING_SECONDS)
 
     def book(self, sides: Collection[int]) -> bool:
         """For a request with clients' players on these sides. False if another request has the lobby."""
@@ -55,12 +55,12 @@ class Lobby:
     def take_players(self, seconds: float, is_given_up: Callable[[], bool]) -> dict[int, Seated]:
         """Wait until the booked seats are filled, and empty them. Fewer come back if the wait is in vain."""
         with self._news:
-            sides, due = self._open_sides or (), monotonic() + seconds
-            settled_at = monotonic() + SETTLING_SECONDS * any(side in self._seats for side in sides)
-            while monotonic() < due and not is_given_up():
+            sides, due = self._open_sides or (), perf_counter() + seconds
+            settled_at = perf_counter() + SETTLING_SECONDS * any(side in self._seats for side in sides)
+            while perf_counter() < due and not is_given_up():
                 for side in [side for side, one in self._seats.items() if one.link.has_hung_up()]:
                     self._seats.pop(side).link.end()
-                if monotonic() >= settled_at and all(side in self._seats for side in sides):
+                if perf_counter() >= settled_at and all(side in self._seats for side in sides):
                     break
                 self._news.wait(POLL_SECONDS)
             self._open_sides = ()

@@ -1,5 +1,6 @@
 """The controls and the character's moves. In practice, each move is ticked off when it has been performed."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,15 +14,16 @@ from experiment.screen import keycaps, theme
 from experiment.screen.arena.hud import BOLT
 from experiment.screen.arena.sight import Fighter
 from experiment.screen.arena.strikes import Technique, strikes_of
+from experiment.screen.canvas import CAPTION_SIZE
 from experiment.screen.keycaps import HEADER_HEIGHT, RULE
 from experiment.screen.sheet import BODY_WIDTH
 from experiment.screen.window import Window
 
 BUTTONS = {"A": Key.A, "B": Key.B, "C": Key.C}
-ROWS, ROW_HEIGHT = 6, 30
-FOOTER_HEIGHT = 32
-# Where each column starts, where its names start, and where it ends.
-COLUMNS = ((20, 112, 262), (286, 440, 612), (636, 846, 1022))
+ROW_HEIGHT, FOOTER_HEIGHT = 30, 32
+PADDING, COLUMN_GAP, KEYS_GAP, TICK_WIDTH = 20, 28, 10, 26
+# In practice, more rows would cover the fighters.
+CHECKLIST_TOP, CHECKLIST_COLUMNS, WIDEST_CHECKLIST = 110, 3, theme.WIDTH - 24
 # Passing through a direction on the way to a special move is not walking, crouching or guarding.
 HOLD_FRAMES = 12
 TICK = np.array([-4, -1 + 3.2j, 4.2 - 3.4j])
@@ -74,13 +76,35 @@ def moves_of(character: Character, texts: Texts) -> list[Move]:
     ]
 
 
-class MoveList:
-    height = HEADER_HEIGHT + ROWS * ROW_HEIGHT + FOOTER_HEIGHT
+class _Column(NamedTuple):
+    """What its moves' keys and names need across."""
 
+    moves: list[Move]
+    keys: float
+    names: float
+
+
+class _Row(NamedTuple):
+    left: float
+    name_left: float
+    right: float
+    middle: float
+
+
+def _width_of(columns: list[_Column]) -> float:
+    return sum(one.keys + one.names + COLUMN_GAP for one in columns) - COLUMN_GAP + 2 * PADDING
+
+
+def _height_of(columns: list[_Column]) -> int:
+    return HEADER_HEIGHT + len(columns[0].moves) * ROW_HEIGHT + FOOTER_HEIGHT
+
+
+class MoveList:
     def __init__(self, window: Window, character: Character) -> None:
         self.moves = moves_of(character, window.texts)
         self.performed: set[Move] = set()
         self._window = window
+        self._tick_places: dict[Move, complex] = {}  # as the checklist was last drawn
         self._costs = -character.numbers["moves"]["start_energy"]
 
     def notice(self, fighter: Fighter) -> Move | None:
@@ -91,49 +115,98 @@ class MoveList:
             self.performed.add(move)
         return move
 
-    def draw(self, top: float, *, as_checklist: bool = False) -> None:
-        canvas, texts = self._window.canvas, self._window.texts
+    @property
+    def height(self) -> int:
+        return _height_of(self._page_columns())
+
+    def draw(self, top: float) -> None:
         card = FRect(theme.MARGIN, top, BODY_WIDTH, self.height)
-        canvas.box(card, (*theme.BACKGROUND, 240) if as_checklist else theme.PANEL, radius=12)
+        self._window.canvas.box(card, theme.PANEL, radius=12)
+        self._draw_rows(card, self._page_columns(), indent=0)
+
+    def draw_as_checklist(self) -> None:
+        canvas, columns = self._window.canvas, self._columns(CHECKLIST_COLUMNS, TICK_WIDTH)
+        width = min(max(BODY_WIDTH, _width_of(columns)), WIDEST_CHECKLIST)
+        card = FRect((theme.WIDTH - width) / 2, CHECKLIST_TOP, width, _height_of(columns))
+        canvas.box(card, (*theme.BACKGROUND, 240), radius=12)
+        for move, row in self._draw_rows(card, columns, TICK_WIDTH).items():
+            self._tick_places[move] = complex(row.left + 9, row.middle)
+            canvas.circle(self._tick_places[move], 8, None, theme.SOFT_TEXT, 1.3)
+            if move in self.performed:
+                self.draw_tick(move)
+
+    def draw_tick(self, move: Move) -> None:
+        self._window.canvas.circle(self._tick_places[move], 9.5, theme.ENERGY)
+        self._window.canvas.line(self._tick_places[move] + TICK, theme.OUTLINE, 2.4)
+
+    def _page_columns(self) -> list[_Column]:
+        """As many as hold the names at full size."""
+        fitting = (columns for count in (3, 2) if _width_of(columns := self._columns(count)) <= BODY_WIDTH)
+        return next(fitting, None) or self._columns(1)
+
+    def _columns(self, count: int, indent: float = 0) -> list[_Column]:
+        width, rows = self._window.lettering.width, math.ceil(len(self.moves) / count)
+        return [
+            _Column(
+                moves,
+                indent + max(sum(map(self._key_width, move.keys)) for move in moves) + KEYS_GAP,
+                max(width(move.name, CAPTION_SIZE, False) + self._cost_width(move) for move in moves),
+            )
+            for moves in (self.moves[start : start + rows] for start in range(0, len(self.moves), rows))
+        ]
+
+    def _draw_rows(self, card: FRect, columns: list[_Column], indent: float) -> dict[Move, _Row]:
+        canvas, texts = self._window.canvas, self._window.texts
         keycaps.draw_controls(self._window, card, {(Key.A,): texts.move_light, (Key.B,): texts.move_heavy})
-        for start, _, _ in COLUMNS[1:]:
-            canvas.box(FRect(card.left + start - 13, top + HEADER_HEIGHT + 6, 1.5, ROWS * ROW_HEIGHT - 6), RULE)
-        for move in self.moves:
-            middle, (left, name_left, right) = self._place(move, top)
-            if as_checklist:
-                canvas.circle(complex(left + 9, middle), 8, None, theme.SOFT_TEXT, 1.3)
-                if move in self.performed:
-                    self.draw_tick(move, top)
-            keys_end = self._draw_keys(move.keys, left + 26 * as_checklist, middle)
-            costs = [int(self._costs[action]) for action in move.actions]
-            if min(costs, default=0) >= 0 and any(costs) and len(costs) <= 2:
-                cost = canvas.write(" / ".join(map(str, costs)), 14, theme.ENERGY, midright=(right, middle))
-                canvas.polygon(complex(cost.left - 8, middle) + 0.8 * BOLT, theme.ENERGY)
-                right = cost.left - 16
-            name_left = max(keys_end + 4, name_left - 20 * (not as_checklist))
-            canvas.write(move.name, 17, within=right - name_left, midleft=(name_left, middle))
+        # The names share what room is to spare, or lacking. Keys with long labels must not take it all.
+        stretch = max(0.3, 1 + (card.width - _width_of(columns)) / sum(one.names for one in columns))
+        left, top, rows = card.left + PADDING, card.top + HEADER_HEIGHT + 3, dict[Move, _Row]()
+        for column in columns:
+            if rows:
+                canvas.box(FRect(left - COLUMN_GAP / 2, top + 3, 1.5, len(column.moves) * ROW_HEIGHT - 6), RULE)
+            right = left + column.keys + column.names * stretch
+            for index, move in enumerate(column.moves):
+                rows[move] = _Row(left, left + column.keys, right, top + (index + 0.5) * ROW_HEIGHT)
+                self._draw_row(move, rows[move], indent)
+            left = right + COLUMN_GAP
 
-        middle = card.bottom - FOOTER_HEIGHT / 2
-        canvas.write(texts.moves_facing, 14, theme.SOFT_TEXT, within=480, midleft=(card.left + 20, middle))
-        note = canvas.write(texts.moves_cost, 14, theme.SOFT_TEXT, within=480, midright=(card.right - 18, middle))
+        middle, room = card.bottom - FOOTER_HEIGHT / 2, card.width - 2 * PADDING - 40
+        needed = self._window.lettering.width(texts.moves_facing + texts.moves_cost, 14, False)
+        size = 14 * min(1, room / max(1, needed))
+        canvas.write(texts.moves_facing, size, theme.SOFT_TEXT, midleft=(card.left + PADDING, middle))
+        note = canvas.write(texts.moves_cost, size, theme.SOFT_TEXT, midright=(card.right - PADDING, middle))
         canvas.polygon(complex(note.left - 10, middle) + 0.8 * BOLT, theme.ENERGY)
+        return rows
 
-    def draw_tick(self, move: Move, top: float) -> None:
-        middle, (left, _, _) = self._place(move, top)
-        self._window.canvas.circle(complex(left + 9, middle), 9.5, theme.ENERGY)
-        self._window.canvas.line(complex(left + 9, middle) + TICK, theme.OUTLINE, 2.4)
-
-    def _place(self, move: Move, top: float) -> tuple[float, list[float]]:
-        column, row = divmod(self.moves.index(move), ROWS)
-        return top + HEADER_HEIGHT + 3 + (row + 0.5) * ROW_HEIGHT, [theme.MARGIN + x for x in COLUMNS[column]]
-
-    def _draw_keys(self, keys: str, left: float, middle: float) -> float:
+    def _draw_row(self, move: Move, row: _Row, indent: float) -> None:
         canvas = self._window.canvas
+        self._draw_keys(move.keys, row.left + indent, row.middle)
+        if cost := self._cost_of(move):
+            written = canvas.write(cost, 14, theme.ENERGY, midright=(row.right, row.middle))
+            canvas.polygon(complex(written.left - 8, row.middle) + 0.8 * BOLT, theme.ENERGY)
+        room = max(CAPTION_SIZE, row.right - row.name_left - self._cost_width(move))
+        canvas.write_caption(move.name, math.ceil(room), row.name_left, row.middle)
+
+    def _cost_of(self, move: Move) -> str:
+        costs = [int(self._costs[action]) for action in move.actions]
+        return " / ".join(map(str, costs)) if min(costs, default=0) >= 0 and any(costs) and len(costs) <= 2 else ""
+
+    def _cost_width(self, move: Move) -> float:
+        return self._window.lettering.width(cost, 14, False) + 22 if (cost := self._cost_of(move)) else 0
+
+    def _key_width(self, symbol: str) -> float:
+        if symbol in BUTTONS:
+            return keycaps.binding_width(self._window, BUTTONS[symbol])
+        if symbol in keycaps.ARROW_DEGREES:
+            return keycaps.cap_width(self._window.canvas, symbol)
+        return self._window.lettering.width(symbol, 15, True) + keycaps.GAP
+
+    def _draw_keys(self, keys: str, left: float, middle: float) -> None:
         for symbol in keys:
             if symbol in BUTTONS:
-                left = keycaps.draw_binding(self._window, BUTTONS[symbol], left, middle)
+                keycaps.draw_binding(self._window, BUTTONS[symbol], left, middle)
             elif symbol in keycaps.ARROW_DEGREES:
-                left = keycaps.draw_cap(canvas, symbol, left, middle)
+                keycaps.draw_cap(self._window.canvas, symbol, left, middle)
             else:
-                left = canvas.write(symbol, 15, bold=True, midleft=(left, middle)).right + keycaps.GAP
-        return left
+                self._window.canvas.write(symbol, 15, bold=True, midleft=(left, middle))
+            left += self._key_width(symbol)

@@ -1,6 +1,6 @@
 """The whole picture of a round."""
 
-from pygame import Surface
+from pygame import FRect, Surface
 
 from experiment.fight import P1, P2, Action, Round
 from experiment.games.fight import Fight, FightRound
@@ -20,7 +20,7 @@ from experiment.screen.sounds import Sound
 from experiment.screen.window import Window
 from experiment.session.bout import Billing
 
-CHECKLIST_TOP = 110
+SKY_BANNER, FLOOR_BANNER = FRect(0, 262, theme.WIDTH, 100), FRect(0, 670, theme.WIDTH, 50)
 ULTIMATE_GLOOM_FRAMES = 50
 HIGHEST_MARKER = 32
 KEY_LABELS = {Key.LEFT: "←", Key.UP: "↑", Key.DOWN: "↓", Key.RIGHT: "→", Key.A: "A", Key.B: "B", Key.C: "C"}
@@ -51,6 +51,7 @@ class FightScene:
         checklist: MoveList | None = None,
     ) -> None:
         self.name, self.starting_call = round_name(window.texts, billing), window.texts.fight
+        self.banner = FLOOR_BANNER if checklist else SKY_BANNER
         self.sight = look_at(live)
         characters = (live.setup.p1, live.setup.p2)
         self.animations = [Animation(characters[side], self.sight.fighters[side]) for side in (P1, P2)]
@@ -85,7 +86,7 @@ class FightScene:
         canvas.start_from(self._backdrop())
         if self._checklist:
             for move in self._new_ticks:
-                self._checklist.draw_tick(move, CHECKLIST_TOP)
+                self._checklist.draw_tick(move)
         self._hud.draw(canvas, self.sight)
         for animation in self.animations:
             effects.draw_shadow(canvas, animation)
@@ -158,7 +159,7 @@ class FightScene:
                     canvas.dim(SCREEN, 0.42)
                 self._hud.draw_fixed_parts(canvas)
                 if self._checklist:
-                    self._checklist.draw(CHECKLIST_TOP, as_checklist=True)
+                    self._checklist.draw_as_checklist()
                 self._backdrops.append(canvas.snapshot())
         return self._backdrops[self._gloom_frames > 0]
 

@@ -1,6 +1,6 @@
 """A questionnaire on one page. Nothing is preselected, and any answer can be changed until all are confirmed."""
 
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 import pygame
@@ -102,7 +102,7 @@ class _Form:
         self._listen_for_text()
 
     def _seconds(self) -> float:
-        return monotonic() - self._window.seconds_paused
+        return perf_counter() - self._window.seconds_paused
 
     def _hint(self) -> str:
         texts, on_gamepad = self._window.texts, self._window.inputs.on_gamepad
@@ -148,8 +148,8 @@ class _Form:
         elif isinstance(question, TextQuestion):
             self._go_past(question)  # people press Enter for a new line, or once too often after a conversion
         else:
-            return monotonic() >= self._confirms_from and self._is_complete_or_show_gap()
-        self._confirms_from = monotonic() + SETTLING_SECONDS
+            return perf_counter() >= self._confirms_from and self._is_complete_or_show_gap()
+        self._confirms_from = perf_counter() + SETTLING_SECONDS
         return False
 
     def _answer(self, question: Question, press: Press) -> None:

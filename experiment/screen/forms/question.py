@@ -13,7 +13,7 @@ from experiment.screen.window import Window
 PADDING = 16
 INNER_WIDTH = BODY_WIDTH - 2 * PADDING
 GAP = 8
-DECLINE_HEIGHT = 30
+DECLINE_HEIGHT = 36
 
 Place = tuple[float, float]
 
@@ -27,7 +27,7 @@ class Question(ABC):
         self.declined = False
         self._wording = window.lettering.paragraph(item.text, 21, INNER_WIDTH)
         self.answer_box = FRect(PADDING, top + self._wording.height + 9, INNER_WIDTH, answer_height)
-        width = min(INNER_WIDTH, window.lettering.width(window.texts.prefer_not_to_answer, 15, False) + 28)
+        width = min(INNER_WIDTH, window.lettering.width(window.texts.prefer_not_to_answer, 16, False) + 28)
         self.decline_box = (
             None if item.required else FRect(PADDING, self.answer_box.bottom + GAP, width, DECLINE_HEIGHT)
         )
@@ -62,10 +62,10 @@ class Question(ABC):
         self._draw_answer(corner, focused=outline is not None and not on_decline)
         if self.decline_box:
             button = self.decline_box.move(corner)
-            fill, ink = (theme.ACCENT, theme.OUTLINE) if self.declined else (theme.RAISED, theme.SOFT_TEXT)
+            fill, ink = (theme.ACCENT, theme.OUTLINE) if self.declined else (theme.RAISED, theme.TEXT)
             canvas.box(button, fill, theme.TEXT if outline and on_decline else None, radius=8)
             canvas.write(
-                self.window.texts.prefer_not_to_answer, 15, ink, within=button.width - 20, center=button.center
+                self.window.texts.prefer_not_to_answer, 16, ink, within=button.width - 20, center=button.center
             )
 
     @abstractmethod

@@ -20,9 +20,7 @@ class Legend:
         canvas, texts = self._window.canvas, self._window.texts
         card = FRect(theme.MARGIN, top, BODY_WIDTH, self.height)
         canvas.box(card, theme.PANEL, radius=12)
-        keycaps.draw_controls(self._window, card, {(Key.A, Key.B, Key.C): texts.move_strike})
-        goal = (card.right - 20, top + keycaps.HEADER_HEIGHT / 2)
-        canvas.write(texts.field_goal, 17, theme.ACCENT, within=380, midright=goal)
+        keycaps.draw_controls(self._window, card, {(Key.A, Key.B, Key.C): texts.move_strike}, texts.field_goal)
         meanings = {
             State.LOITER: texts.monster_loiters,
             State.BOUNDARY_1: texts.monster_stares,
@@ -34,7 +32,7 @@ class Legend:
         for index, (state, meaning) in enumerate(meanings.items()):
             feet = complex(card.left + (index + 0.5) * pitch, card.bottom - 46)
             self._draw_monster(state, feet)
-            canvas.write(meaning, 17, within=pitch - 16, center=(feet.real, card.bottom - 22))
+            canvas.write_caption(meaning, pitch - 16, feet.real, card.bottom - 22, centred=True)
 
     def _draw_monster(self, state: State, feet: complex) -> None:
         canvas, posture = self._window.canvas, beast.POSTURES[state]

@@ -1,7 +1,7 @@
 """The whole picture of a crossing."""
 
 import numpy as np
-from pygame import Surface
+from pygame import FRect, Surface
 
 from experiment.field import State
 from experiment.field.ground import PIXEL
@@ -34,6 +34,8 @@ class Meadow:
 
 
 class FieldScene:
+    banner = FRect(0, 106, theme.WIDTH, 52)  # the sky, between the gauges and the field
+
     def __init__(self, window: Window, live: FieldRound, billing: Billing, names: tuple[str, str] | None) -> None:
         texts, crossing = window.texts, live.crossing
         counted = fill(texts.crossing, number=billing.round, total=billing.rounds_in_game)

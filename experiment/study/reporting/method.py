@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from analysis.formatting import counted, listing
 from analysis.inputs import Plan
 from experiment.protocol import Protocol
+from experiment.protocol.languages import ENGLISH, name_of
 from experiment.protocol.model import (
     ALLOCATED,
     ConsentStep,
@@ -68,6 +69,8 @@ def _game(design: Design) -> Iterator[str]:
 
 def _procedure(protocol: Protocol) -> Iterator[str]:
     yield f"The study had {counted(len(protocol.sessions), 'session')}."
+    if protocol.language != ENGLISH:
+        yield f"Its language was {name_of(protocol.language)}."
     for session in protocol.sessions:
         gap = f", at least {session.min_gap_hours:g} hours after the one before" if session.min_gap_hours else ""
         *others, last = (_step(protocol, step) for step in session.steps)
