@@ -55,7 +55,7 @@ class Desktop:
     def wait_for(self, screen):
         deadline = time.perf_counter() + PATIENCE_SECONDS
         while (title := self.title()) != screen:
-            if title == "This PC is too slow":  # as a busy test machine can be
+            if title in ("This PC is too slow", "このパソコンの動作が遅すぎます"):  # as a busy test machine can be
                 self.press("Return")
             assert self.program.poll() is None, self.program.stdout.read()
             assert time.perf_counter() < deadline, f"Waited for {screen!r}, but the window shows {title!r}"
