@@ -106,6 +106,17 @@ def test_an_ai_meets_our_opponent_and_gets_every_message_in_order(server, ais):
     assert [one.hp for one in present[-1].character_data] == second.remaining_hps
 
 
+@pytest.mark.parametrize("side", [0, 1])
+def test_sandbox_stands_still_on_either_side(server, ais, side):
+    kicker, players = ais.Kicker(), ["Mine", "Mine"]
+    players[side] = "Sandbox"
+    server.play(players, Mine=kicker)
+    server.says(f"P{side + 1} is sparlab's 'idle'")
+    hps = kicker.events[1].remaining_hps
+    assert hps[side] < hps[1 - side] == 300
+    assert kicker.events[-2:] == ["game end", "close"]
+
+
 def test_two_ais_that_repeat_a_real_game_s_keys_see_what_fightingice_logged(ais, shared):
     from pyftg import Key
 

@@ -14,6 +14,8 @@ from experiment.seeds import derive_seed
 
 MAX_GAMES = 1_000_000
 KEYBOARD = "Keyboard"
+# pyftg sends 'Sandbox', the player that presses nothing, as an empty name.
+SANDBOX = "idle"
 
 # From a side to a player for one game.
 NewPlayer = Callable[[int], Player]
@@ -53,8 +55,8 @@ class Series:
 
     @classmethod
     def requested(cls, house: House, request: Any) -> "Series":
-        players, characters = (request.player_1, request.player_2), (request.character_1, request.character_2)
-        return cls(house, players, characters, request.game_number)
+        players = request.player_1 or SANDBOX, request.player_2 or SANDBOX
+        return cls(house, players, (request.character_1, request.character_2), request.game_number)
 
     @property
     def clients_sides(self) -> list[int]:
