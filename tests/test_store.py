@@ -1,8 +1,12 @@
 """The database file and the background writer."""
 
+import errno
+import os
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 from alembic import command
@@ -13,6 +17,7 @@ from studies import Scripted, attend, brief, copy_of, edit_study, query, simulat
 
 from experiment.store import Database, Identity, Pilot, StoreError, Writer, migrations, schema
 from experiment.store.backups import back_up
+from experiment.study.folder import write_whole
 
 
 @pytest.fixture
@@ -32,8 +37,47 @@ def enrolled(database):
 
 def test_the_file_alone_holds_everything_and_is_synced_in_full(database):
     with database.reading() as connection:
-        names = ("journal_mode", "synchronous", "foreign_keys", "secure_delete")
-        assert [connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in names] == ["delete", 3, 1, 1]
+        names = ("journal_mode", "synchronous", "fullfsync", "foreign_keys", "secure_delete")
+        assert [connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in names] == ["delete", 3, 1, 1, 1]
+
+
+@pytest.fixture
+def mac(monkeypatch, database):
+    """A Mac's call for emptying the drive's cache. It notes the name that each file or folder has at that time."""
+
+    def fcntl(descriptor, command):
+        assert command == system.F_FULLFSYNC
+        paths = [database.path.parent, *database.path.parent.rglob("*")]
+        system.flushed += [path for path in paths if os.path.samestat(path.stat(), os.fstat(descriptor))]
+
+    if sys.platform == "win32":
+        pytest.skip("Windows cannot open a folder, so it cannot stand in for a Mac")
+    system = SimpleNamespace(F_FULLFSYNC=51, fcntl=fcntl, flushed=[])
+    monkeypatch.setitem(sys.modules, "fcntl", system)
+    monkeypatch.setattr("experiment.store.disk.sys", SimpleNamespace(platform="darwin"))
+    return system
+
+
+def test_commits_backups_and_whole_files_leave_a_mac_s_drive_cache(database, mac):
+    folder = database.path.parent
+    assert (enrolled(database), mac.flushed) == ([], [])
+    with database.writing() as connection:
+        enrolling("A")(connection)
+    assert mac.flushed == [folder]
+    backup = back_up(database)
+    assert mac.flushed[-2:] == [backup.with_suffix(".partial"), backup.parent]
+    write_whole(folder / "hubs.json", "{}")
+    assert mac.flushed[-2:] == [folder / "hubs.json.partial", folder]
+
+
+def test_a_share_that_cannot_flush_in_full_still_takes_files(database, mac):
+    def refuse(descriptor, command):
+        raise OSError(errno.ENOTSUP, "Operation not supported")
+
+    mac.fcntl = refuse
+    with database.writing() as connection:
+        enrolling("A")(connection)
+    assert enrolled(Database(back_up(database))) == ["A"]
 
 
 def test_a_locked_database_holds_up_nobody_and_loses_nothing(database):

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from experiment.store.database import Database, StoreError
+from experiment.store.disk import put_in_place
 
 FOLDER = "backups"
 KEPT = 5
@@ -34,7 +35,8 @@ def back_up(database: Database) -> Path:
         database.copy_to(unfinished)
         if not Database(unfinished).is_sound():
             raise StoreError(f"{database.path} is damaged. Keep it, and go on from the last file by name in {folder}.")
-        unfinished.replace(path)
+        # Older versions of SQLite do not sync the copy.
+        put_in_place(unfinished, path)
     finally:
         for leftover in folder.glob(f"*{UNFINISHED}*"):
             leftover.unlink()

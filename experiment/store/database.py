@@ -16,6 +16,7 @@ from sqlalchemy.pool import StaticPool
 
 from experiment.errors import InputError
 from experiment.store import schema
+from experiment.store.disk import flush_folder
 
 LOCK_WAIT_SECONDS = 20
 
@@ -104,6 +105,7 @@ class Database:
         url = URL.create("sqlite", database=str(path))
         engine = create_engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS}, poolclass=NullPool)
         event.listen(engine, "connect", _configure)
+        event.listen(engine, "close", self._flush_commit)
         self._open(str(path), engine, create_as)
 
     def reading(self) -> AbstractContextManager[Connection]:
@@ -129,6 +131,11 @@ class Database:
     def copy_to(self, path: Path) -> None:
         with self._transaction([]) as connection:
             connection.exec_driver_sql("VACUUM INTO ?", (str(path),))
+
+    def _flush_commit(self, connection: sqlite3.Connection, _: object) -> None:
+        # A commit is the journal's removal, and on macOS, SQLite leaves that in the drive's cache despite fullfsync.
+        if connection.total_changes:
+            flush_folder(self.path.parent)
 
     def _open(self, name: str, engine: Engine, create_as: Identity | None) -> None:
         self.name, self._engine = name, engine

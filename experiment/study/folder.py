@@ -1,6 +1,5 @@
 """A study folder: protocol.yaml says what happens, data/study.sqlite holds what happened."""
 
-import os
 import platform
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from experiment.errors import InputError
 from experiment.protocol import Protocol
 from experiment.protocol.loading import Check
 from experiment.store import Database, Identity, now
+from experiment.store.disk import put_in_place
 from experiment.study.continuity import require_continuity
 from experiment.study.design import PROTOCOL_FILE, Design
 from experiment.study.mirrors import require_unmirrored
@@ -92,8 +92,5 @@ def create_study(folder: Path, protocol_text: str) -> None:
 def write_whole(path: Path, text: str) -> None:
     """Or not at all, whenever the power fails."""
     unfinished = path.with_name(f"{path.name}.partial")
-    with unfinished.open("w", encoding="utf-8") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    unfinished.replace(path)
+    unfinished.write_text(text, encoding="utf-8")
+    put_in_place(unfinished, path)
