@@ -21,11 +21,14 @@ from experiment.cli import (
     studies,
     tables,
 )
+from experiment.cli.help_pages import Command, Group
+from experiment.cli.paths import expanding_paths
 from experiment.errors import InputError
 
 BAD_INPUT = 2
 
 app = typer.Typer(
+    cls=Group,
     help="Lab studies on game opponents that adapt to the player. Start with 'sparlab demo' or 'sparlab play'.",
     no_args_is_help=True,
     add_completion=False,
@@ -41,7 +44,7 @@ PANELS: dict[str, list[Callable[..., None]]] = {
 }
 for panel, commands in PANELS.items():
     for command in commands:
-        app.command(rich_help_panel=panel)(command)
+        app.command(cls=Command, rich_help_panel=panel)(expanding_paths(command))
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -49,7 +52,8 @@ def main(arguments: list[str] | None = None) -> None:
         # Redirected output may be in a legacy code page, which cannot spell every path.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(arguments, prog_name="sparlab")
+        # On Windows, Typer would expand ~, $NAME, %NAME% and patterns in every argument, even a note.
+        app(arguments, prog_name="sparlab", windows_expand_args=False)
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from experiment.settings import Settings
     from experiment.study.design import Design
 
+SEED_HELP = "For the random numbers."
+
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The study folder.")]
 TypedId = Annotated[str, typer.Argument(metavar="ID", help="The participant.")]
 OptionalId = Annotated[str | None, typer.Argument(metavar="[ID]", help="The participant.")]
@@ -24,6 +26,7 @@ StudyFolder = Annotated[Path | None, typer.Option(metavar="DIR", help="Use this 
 WorkerCount = Annotated[
     int | None, typer.Option(metavar="N", min=1, max=1024, help="Processes to use, if not one for each core.")
 ]
+Seed = Annotated[int, typer.Option(metavar="N", help=SEED_HELP)]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use the Dask cluster with this scheduler.")]
 
 

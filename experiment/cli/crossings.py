@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from experiment.cli.arguments import WorkerCount
+from experiment.cli.arguments import Seed, WorkerCount
 from experiment.cli.output import print_csv, print_table, progress_bar, say
 from experiment.errors import InputError
 
@@ -21,13 +21,14 @@ RESULTS_FOLDER, ROWS_FILE = Path("field-results"), "crossings.csv"
 
 def field(
     crossings: Annotated[
-        int, typer.Option(min=1, max=10_000, help="For each number of monsters and each controller.")
+        int, typer.Option(metavar="N", min=1, max=10_000, help="For each number of monsters and each controller.")
     ] = 200,
-    seed: int = 1,
+    seed: Seed = 1,
     study: Annotated[Path | None, typer.Option(metavar="DIR", help="Use this study's numbers and conditions.")] = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print a row of CSV for each crossing.")] = False,
     out: Annotated[
-        Path | None, typer.Option(help=f"A folder for the tables and the figure, if not one in {RESULTS_FOLDER}.")
+        Path | None,
+        typer.Option(metavar="FOLDER", help=f"A folder for the tables and the figure, if not one in {RESULTS_FOLDER}."),
     ] = None,
     workers: WorkerCount = None,
 ) -> None:

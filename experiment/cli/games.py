@@ -9,6 +9,7 @@ import typer
 
 from experiment.cli.arguments import CharacterFolder, StudyFolder, code_folders, opponents_of
 from experiment.cli.output import prepare_game, print_table
+from experiment.cli.paths import at_home
 from experiment.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,11 +23,11 @@ OPPONENT_HELP = (
 
 
 def play(
-    opponent: Annotated[str, typer.Argument(help=OPPONENT_HELP)] = "BEAI",
+    opponent: Annotated[str, typer.Argument(metavar="[OPPONENT]", help=OPPONENT_HELP)] = "BEAI",
     character: CharacterFolder = None,
     study: StudyFolder = None,
     fullscreen: Annotated[bool, typer.Option("--fullscreen", help="Fill the screen.")] = False,
-    sound: bool = True,
+    sound: Annotated[bool, typer.Option(help="Play the game's sounds.")] = True,
 ) -> None:
     """Play a game with the keyboard or a gamepad. Nothing is stored."""
     from experiment.fight import load_character
@@ -41,7 +42,7 @@ def play(
     from experiment.session.participant import Left
     from experiment.session.trials import load_own_opponents
 
-    game, settings = _game_for(opponent, study)
+    game, settings = _game_for(at_home(opponent), study)
     rules = game.rules
     if character and "character" not in dict(rules):
         raise InputError(f"--character is for the fighting game, and {opponent} is not. Leave it out.")

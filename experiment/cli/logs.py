@@ -31,14 +31,18 @@ def logs(
         list[Path], typer.Argument(metavar="FILE...", help="Replays, frame logs, point files or folders.")
     ],
     as_csv: Annotated[bool, typer.Option("--csv", help="Print a row of CSV for each round.")] = False,
-    round_frames: Annotated[int, typer.Option(min=1, max=10**7, help="FightingICE's -f, if it was set.")] = 3600,
+    round_frames: Annotated[
+        int, typer.Option(metavar="N", min=1, max=10**7, help="FightingICE's -f, if it was set.")
+    ] = 3600,
     table: Annotated[Path | None, _option("A CSV or xlsx file: file, participant, condition.", "FILE")] = None,
     out: Annotated[Path | None, _option("The CSV file to write, with a row for each game.", "FILE")] = None,
     skill_from: Annotated[str | None, _option("Games against this one measure skill.", "CONDITION")] = None,
     participant: Annotated[str, _option("The table's IDs, if not 'participant'.", "COLUMN")] = "participant",
     sheet: Annotated[str | None, _option("The workbook's sheet.", "NAME")] = None,
     encoding: Annotated[str | None, _option("The table's, if it is detected wrongly.", "NAME")] = None,
-    hidden_rows: Annotated[Literal["use", "skip"] | None, _option("What to do with a workbook's hidden rows.")] = None,
+    hidden_rows: Annotated[
+        Literal["use", "skip"] | None, _option("What to do with a workbook's hidden rows.", "use|skip")
+    ] = None,
 ) -> None:
     """Print each round's result and AHDTG from FightingICE's logs, or score an old study from them."""
     from experiment.fightingice.logs import read_logs

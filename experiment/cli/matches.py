@@ -9,6 +9,7 @@ import typer
 from experiment.cli.arguments import (
     CharacterFolder,
     Scheduler,
+    Seed,
     StudyFolder,
     WorkerCount,
     code_folders,
@@ -16,6 +17,7 @@ from experiment.cli.arguments import (
     open_workers,
 )
 from experiment.cli.output import print_csv, progress_bar, say
+from experiment.cli.paths import at_home, matching
 from experiment.errors import InputError
 
 if TYPE_CHECKING:
@@ -36,12 +38,14 @@ def match(
         list[str] | None,
         typer.Option(metavar="PLAYER", help="Every player meets this one instead. Repeat it for more."),
     ] = None,
-    rounds: Annotated[int, typer.Option(min=1, help="For each pair.")] = 30,
-    seed: int = 1,
+    rounds: Annotated[int, typer.Option(metavar="N", min=1, help="For each pair.")] = 30,
+    seed: Seed = 1,
     study: StudyFolder = None,
     character: CharacterFolder = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print a row of CSV for each round.")] = False,
-    out: Annotated[Path | None, typer.Option(help="A folder for the table, the rounds and a figure.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="A folder for the table, the rounds and a figure.")
+    ] = None,
     workers: WorkerCount = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -55,7 +59,8 @@ def match(
     if monsters := [text for text in players if text in CONTROLLERS and text not in known]:
         raise InputError(f"{monsters[0]} controls monsters, and does not fight matches. Use 'sparlab field'.")
     named, rivals = (
-        [parse_variants(text, known, code_folders(study)) for text in texts] for texts in (players, against or [])
+        [parse_variants(text, known, code_folders(study)) for text in _with_files(texts)]
+        for texts in (players, against or [])
     )
     lineup = line_up(named, rivals, rounds)
     files = None
@@ -77,6 +82,11 @@ def match(
         print_csv(rows if lineup.pairs[1:] else played)
     if files or not as_csv:
         _show_and_save(lineup, terms, rows, files, quietly=as_csv)
+
+
+def _with_files(players: list[str]) -> list[str]:
+    """`bots/*.py` is a player for each file."""
+    return [one for text in map(at_home, players) for one in (matching(text) if text.endswith(".py") else [text])]
 
 
 def _show_and_save(

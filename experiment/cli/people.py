@@ -55,7 +55,9 @@ def _print_timeline(study: "Study", person: "Enrolled") -> None:
     print_table(["When", "Station", "What"], timeline_of(study, person))
 
 
-def note(folder: Folder, typed_id: TypedId, text: Annotated[str, typer.Argument(help="In quotes.")]) -> None:
+def note(
+    folder: Folder, typed_id: TypedId, text: Annotated[str, typer.Argument(metavar="TEXT", help="In quotes.")]
+) -> None:
     """Attach a note to a participant."""
     from experiment.study.enrolment import find_participant
     from experiment.study.roll import Event, checked_remark, record

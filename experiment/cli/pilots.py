@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from experiment.cli.arguments import Folder, Scheduler, WorkerCount, open_workers
+from experiment.cli.arguments import SEED_HELP, Folder, Scheduler, WorkerCount, open_workers
 from experiment.cli.opening import mention_unfinished_erasures
 from experiment.cli.output import prepare_game, progress_bar, say
 from experiment.errors import InputError
@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 DEMO_PROTOCOL = "ishihara2018"
 PAPER_PARTICIPANTS = 38
 DEFAULT_SEED = 1
+MAX_SEED = 2**63 - 1  # what the database holds; too long for --help
 
-Out = Annotated[Path, typer.Option(help="The pilot's own study folder.")]
+Out = Annotated[Path, typer.Option(metavar="DIR", help="The pilot's own study folder.")]
 
 
 def demo(out: Out = Path("data", "demo")) -> None:
@@ -34,9 +35,11 @@ def demo(out: Out = Path("data", "demo")) -> None:
 def simulate(
     folder: Folder,
     out: Out,
-    participants: Annotated[int, typer.Option(min=1, max=1000)] = PAPER_PARTICIPANTS,
-    seed: Annotated[int, typer.Option(min=0, max=2**63 - 1)] = DEFAULT_SEED,
-    dropouts: Annotated[int, typer.Option(min=0, help="How many of them give up on the way.")] = 0,
+    participants: Annotated[
+        int, typer.Option(metavar="N", min=1, max=1000, help="How many to simulate.")
+    ] = PAPER_PARTICIPANTS,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help=SEED_HELP)] = DEFAULT_SEED,
+    dropouts: Annotated[int, typer.Option(metavar="N", min=0, help="How many of them give up on the way.")] = 0,
     workers: WorkerCount = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -44,6 +47,8 @@ def simulate(
     from experiment.store import Pilot
     from experiment.study.design import Design
 
+    if seed > MAX_SEED:
+        raise InputError(f"--seed is too large to be stored. Choose one from 0 to {MAX_SEED}.")
     if dropouts > participants:
         raise InputError(f"--dropouts counts people, and {dropouts} is more than the {participants} who take part.")
     mention_unfinished_erasures(folder)

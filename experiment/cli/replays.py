@@ -18,10 +18,10 @@ DIFFERS = 1
 def replay(
     folder: Folder,
     typed_id: TypedId,
-    session: Annotated[int | None, typer.Option(help="Only this session, counted from 1.")] = None,
-    game: Annotated[int | None, typer.Option(help="Only this game of a session.")] = None,
-    round_number: Annotated[int | None, typer.Option("--round", help="Only this round of a game.")] = None,
-    attempt: Annotated[int | None, typer.Option(help="Only this attempt at a round.")] = None,
+    session: Annotated[int | None, typer.Option(metavar="N", help="Only this session, counted from 1.")] = None,
+    game: Annotated[int | None, typer.Option(metavar="N", help="Only this game of a session.")] = None,
+    round_number: Annotated[int | None, typer.Option("--round", metavar="N", help="Only this round of a game.")] = None,
+    attempt: Annotated[int | None, typer.Option(metavar="N", help="Only this attempt at a round.")] = None,
     practice: Annotated[bool, typer.Option("--practice", help="Practice rounds, in place of games.")] = False,
     check: Annotated[bool, typer.Option("--check", help="Only compare with the stored HP; open no window.")] = False,
 ) -> None:

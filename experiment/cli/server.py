@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from experiment.cli.arguments import StudyFolder, fight_of
+from experiment.cli.arguments import Seed, StudyFolder, fight_of
 from experiment.cli.output import prepare_game, say
 from experiment.errors import InputError
 
@@ -27,11 +27,11 @@ def serve(
         list[Path] | None, typer.Option("--character", "--characters", metavar="FOLDER", help=CHARACTER_HELP)
     ] = None,
     study: StudyFolder = None,
-    rounds: Annotated[int | None, typer.Option(min=1, max=99, help="In a game, if not 3.")] = None,
-    round_seconds: Annotated[int | None, typer.Option(min=1, max=3600, help="If not 60.")] = None,
-    max_hp: Annotated[int | None, typer.Option(min=1, max=1_000_000, help="If not 400.")] = None,
-    seed: int = 1,
-    patience: Annotated[int, typer.Option(min=1, max=86_400, help="Seconds to wait for a client.")] = 60,
+    rounds: Annotated[int | None, typer.Option(metavar="N", min=1, max=99, help="In a game, if not 3.")] = None,
+    round_seconds: Annotated[int | None, typer.Option(metavar="N", min=1, max=3600, help="If not 60.")] = None,
+    max_hp: Annotated[int | None, typer.Option(metavar="N", min=1, max=1_000_000, help="If not 400.")] = None,
+    seed: Seed = 1,
+    patience: Annotated[int, typer.Option(metavar="N", min=1, max=86_400, help="Seconds to wait for a client.")] = 60,
 ) -> None:
     """Let AIs written for pyftg 2.3 fight each other, or sparlab's opponents by name."""
     from experiment.fightingice.pyftg.series import House, Offered

@@ -53,7 +53,9 @@ def run(
     folder: Folder,
     typed_id: OptionalId = None,
     enrolling: Annotated[bool, typer.Option("--new", help="Enrol someone; without ID, one is issued.")] = False,
-    session: Annotated[int | None, typer.Option(help="Refuse to start unless this session is the next.")] = None,
+    session: Annotated[
+        int | None, typer.Option(metavar="N", help="Refuse to start unless this session is the next.")
+    ] = None,
     paper_consent: Annotated[bool, typer.Option("--paper-consent", help="Attest that they signed the form.")] = False,
     early: Annotated[str | None, typer.Option(metavar="REASON", help="Start before the minimum gap is over.")] = None,
 ) -> None:
@@ -168,7 +170,7 @@ def _back_up(study: "Study") -> None:
 
 def rehearse(
     folder: Folder,
-    session: Annotated[int | None, typer.Option(help="Only this session, counted from 1.")] = None,
+    session: Annotated[int | None, typer.Option(metavar="N", help="Only this session, counted from 1.")] = None,
 ) -> None:
     """Click through the sessions, with short games. The study's data is not touched."""
     from experiment.screen.person import Person

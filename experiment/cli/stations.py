@@ -10,6 +10,7 @@ import typer
 from experiment.cli.arguments import Folder, OptionalId
 from experiment.cli.opening import open_data, tell_what_remains
 from experiment.cli.output import agrees, as_argument, progress_bar, say
+from experiment.cli.paths import at_home
 from experiment.cli.people import name_hubs
 from experiment.errors import InputError
 
@@ -25,7 +26,7 @@ CONFLICTS = 1
 
 def sync(
     folder: Annotated[str, typer.Argument(metavar="DIR", help="The study folder.")],
-    target: Annotated[str, typer.Argument(help="A SQLite file, or postgresql://USER@HOST/DATABASE.")],
+    target: Annotated[str, typer.Argument(metavar="TARGET", help="A SQLite file, or postgresql://USER@HOST/DATABASE.")],
     join: Annotated[bool, typer.Option("--join", help="Make this folder a station of the hub's study.")] = False,
 ) -> None:
     """Exchange data with a hub, both ways. It can be repeated or cut off at any time."""
@@ -34,7 +35,7 @@ def sync(
 
     if is_address(folder):
         raise InputError("The study folder comes first, and then the hub: sparlab sync DIR TARGET")
-    study = open_data(Path(folder))
+    study, target = open_data(Path(at_home(folder))), at_home(target)
     if (known := list(logbook.last_syncs(study))) and is_missing_file(target):
         _confirm_another_hub(target, usual=known[-1])
     _, is_in_agreement = sync_with(study, target, join=join)

@@ -8,6 +8,7 @@ import typer
 from experiment.cli.arguments import Folder
 from experiment.cli.opening import open_as_edited, open_data
 from experiment.cli.output import print_table, say
+from experiment.cli.paths import at_home
 from experiment.cli.stations import sync_with, track
 from experiment.errors import InputError
 
@@ -39,7 +40,7 @@ def allocate(
         return
     if hub and offline:
         raise InputError("--offline draws without a hub. Leave it or --hub out.")
-    synced = None if offline else _synced_hub(study, hub)
+    synced = None if offline else _synced_hub(study, hub and at_home(hub))
     require_acknowledged(study)  # the sync may have brought an amendment
     allocated = allocation.allocate(
         study, [find_participant(study, one).participant for one in typed_ids or []], synced
@@ -96,7 +97,7 @@ def report(folder: Folder) -> None:
 
 def export(
     folder: Folder,
-    out: Annotated[Path, typer.Option(help="The folder for the tables.")],
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="The folder for the tables.")],
     free_text: Annotated[bool, typer.Option("--free-text", help="Include typed answers, notes and reasons.")] = False,
     clock_times: Annotated[bool, typer.Option("--clock-times", help="Include when sessions and rounds began.")] = False,
     stations: Annotated[bool, typer.Option("--stations", help="Include the names of the stations.")] = False,

@@ -10,6 +10,7 @@ import typer
 from experiment.cli.arguments import option_in
 from experiment.cli.lists import listed
 from experiment.cli.output import say
+from experiment.cli.paths import only_match
 from experiment.errors import InputError
 
 PLAN, COLUMNS, READING, ANSWERS = "The analysis", "Columns", "Reading the file", "Saying what something is"
@@ -21,7 +22,7 @@ Family = Literal["skill_groups", "everyone", "both"]
 
 def analyze(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV or xlsx file, wide or long.")],
-    out: Annotated[Path, typer.Option(help="The folder for the report.")],
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="The folder for the report.")],
     conditions: Annotated[str, option_in(PLAN, "The conditions to compare, in this order.", "NAME,...")] = "",
     measures: Annotated[str, option_in(PLAN, "The measures to compare them on.", "NAME,...")] = "",
     participant: Annotated[str, option_in(COLUMNS, "The IDs, if not 'participant'.", "COLUMN")] = "participant",
@@ -33,14 +34,20 @@ def analyze(
     value: Annotated[str | None, option_in(COLUMNS, "Long: the scores, if not 'value'.", "COLUMN")] = None,
     sheet: Annotated[str | None, option_in(READING, "The workbook's sheet.", "NAME")] = None,
     encoding: Annotated[str | None, option_in(READING, "If it is detected wrongly: cp932, cp1252.", "NAME")] = None,
-    decimal: Annotated[Mark | None, option_in(READING, "The decimal mark, if the file leaves it open.")] = None,
+    decimal: Annotated[
+        Mark | None, option_in(READING, "The decimal mark, if the file leaves it open.", "point|comma")
+    ] = None,
     missing: Annotated[str, option_in(ANSWERS, "Codes for a missing value: -99, or fun=99.", "VALUE,...")] = "",
     keep: Annotated[str, option_in(ANSWERS, "Values that count as they are, however far off.", "VALUE,...")] = "",
     labels: Annotated[str, option_in(ANSWERS, "Scores in words, from low to high; or Never=0.", "WORDS,...")] = "",
     people: Annotated[str, option_in(ANSWERS, "Rows that are people, though they look odd.", "ID,...")] = "",
     not_people: Annotated[str, option_in(ANSWERS, "Rows to leave out, such as means.", "ID,...")] = "",
-    similar_ids: Annotated[Sameness | None, option_in(ANSWERS, "Whether 01 and 1 are one person.")] = None,
-    hidden_rows: Annotated[Use | None, option_in(ANSWERS, "What to do with a workbook's hidden rows.")] = None,
+    similar_ids: Annotated[
+        Sameness | None, option_in(ANSWERS, "Whether 01 and 1 are one person.", "same|different")
+    ] = None,
+    hidden_rows: Annotated[
+        Use | None, option_in(ANSWERS, "What to do with a workbook's hidden rows.", "use|skip")
+    ] = None,
     ignore: Annotated[str, option_in(ANSWERS, "Long: rare conditions or measures to leave out.", "NAME,...")] = "",
     skip_blank_conditions: Annotated[
         bool, typer.Option("--skip-blank-conditions", help="Leave out scores of no condition.", rich_help_panel=ANSWERS)
@@ -48,7 +55,9 @@ def analyze(
     average: Annotated[bool, typer.Option("--average", help="Average repeated rows.", rich_help_panel=READING)] = False,
     groups: Annotated[str, option_in(PLAN, "Groups for k-means to find, from low to high.", "NAME,...")] = "",
     ideal: Annotated[str, option_in(PLAN, "Add the distance from an ideal: challenge=3.", "MEASURE=N,...")] = "",
-    family: Annotated[Family, option_in(PLAN, "The tests that Holm's correction runs over.")] = "skill_groups",
+    family: Annotated[
+        Family, option_in(PLAN, "The tests that Holm's correction runs over.", "skill_groups|everyone|both")
+    ] = "skill_groups",
     title: Annotated[str | None, option_in(PLAN, "If not the file's name.", "TEXT")] = None,
     simulated: Annotated[
         bool, typer.Option("--simulated", help="Mark the data as made up.", rich_help_panel=PLAN)
@@ -68,6 +77,7 @@ def analyze(
     from experiment.field.settings import CONTROLLERS
     from experiment.opponents import BUILT_IN, SIMULATED_PLAYERS
 
+    file = only_match(file)
     everyday_words = [*SIMULATED_PLAYERS, "idle", "random"]
     options = Options(
         participant=participant,
