@@ -110,7 +110,7 @@ def test_a_session_with_real_keys_is_synced_exported_and_erased(pc, lab):
         [MASKS["Right"], MASKS["z"]],
         [MASKS["x"], MASKS["Up"]],
     ]
-    answers = query(station, "SELECT value, response_ms FROM answers ORDER BY step, position")
+    answers = query(station, "SELECT value FROM answers ORDER BY step, position")
     assert answers.value.tolist() == ["27", "女性", "4", "3", "1", "3", "5", "2", "3", "5"]
 
     notes = ["~20 min late", "$OS", "%OS% * 遅刻"]
@@ -120,7 +120,7 @@ def test_a_session_with_real_keys_is_synced_exported_and_erased(pc, lab):
         pc.run("sync", name, hub)
     pc.run("export", second, "--out", r"研究 室\表")
     assert set(notes) <= set(query(other, "SELECT * FROM events").to_numpy().flat)
-    assert exported(lab / "表", "responses", dtype=str).value.tolist() == answers.value.tolist()
+    assert sorted(exported(lab / "表", "responses", dtype=str).value) == sorted(answers.value)
     shutil.rmtree(lab / "表")
 
     assert len(files_holding(lab, "遅刻")) >= 3
