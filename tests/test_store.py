@@ -58,12 +58,16 @@ def mac(monkeypatch, database):
     return system
 
 
-def test_commits_backups_and_whole_files_leave_a_mac_s_drive_cache(database, mac):
-    folder = database.path.parent
-    assert (enrolled(database), mac.flushed) == ([], [])
+def test_a_commit_empties_its_journal_and_leaves_none_behind(database):
     with database.writing() as connection:
         enrolling("A")(connection)
-    assert mac.flushed == [folder]
+        assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "truncate"
+    assert enrolled(database) == ["A"]
+    assert list(database.path.parent.iterdir()) == [database.path]
+
+
+def test_backups_and_whole_files_leave_a_mac_s_drive_cache(database, mac):
+    folder = database.path.parent
     backup = back_up(database)
     assert mac.flushed[-2:] == [backup.with_suffix(".partial"), backup.parent]
     write_whole(folder / "hubs.json", "{}")

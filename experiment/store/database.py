@@ -3,7 +3,7 @@
 import sqlite3
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from enum import Enum, auto
@@ -16,7 +16,6 @@ from sqlalchemy.pool import StaticPool
 
 from experiment.errors import InputError
 from experiment.store import schema
-from experiment.store.disk import flush_folder
 
 LOCK_WAIT_SECONDS = 20
 
@@ -84,18 +83,28 @@ def _configure(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None
     # SQLite's default, the rollback journal, is kept on purpose. With a write-ahead log, a copy of
     # the main file can lack every row and still look sound, and researchers do copy files.
-    # FULL would not sync the journal's removal, so a power cut could undo the last commit.
+    # Without fullfsync, macOS leaves what is synced in the drive's cache.
     for pragma in ("synchronous = EXTRA", "fullfsync = ON", "foreign_keys = ON", "secure_delete = ON"):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _remove_empty_journal(connection: sqlite3.Connection, _: object) -> None:
+    """Unless another writer is using it, who will then do so."""
+    with suppress(sqlite3.Error):
+        connection.execute("PRAGMA busy_timeout = 0")
+        if connection.execute("PRAGMA journal_mode").fetchone() == ("truncate",):
+            connection.execute("PRAGMA journal_mode = DELETE")
 
 
 class Database:
     """A SQLite file: a station's, a backup, or a hub."""
 
     _BEGIN_READING: tuple[str, ...] = ("BEGIN",)
-    _BEGIN_WRITING: tuple[str, ...] = ("BEGIN IMMEDIATE",)
+    # The commit is then the emptying of the journal, which is synced in full. On Windows and macOS its removal is not,
+    # so a power cut could bring it back and undo the commit.
+    _BEGIN_WRITING: tuple[str, ...] = ("PRAGMA journal_mode = TRUNCATE", "BEGIN IMMEDIATE")
     # SQLite alters a table by replacing it, and with foreign keys on, that would empty the tables that refer to it.
-    _BEGIN_MIGRATING: tuple[str, ...] = ("PRAGMA foreign_keys = OFF", "BEGIN IMMEDIATE")
+    _BEGIN_MIGRATING: tuple[str, ...] = ("PRAGMA foreign_keys = OFF", *_BEGIN_WRITING)
 
     def __init__(self, path: Path, *, create_as: Identity | None = None) -> None:
         """Open the file, and bring its tables up to date. Only with `create_as` may it be missing or empty."""
@@ -105,7 +114,7 @@ class Database:
         url = URL.create("sqlite", database=str(path))
         engine = create_engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS}, poolclass=NullPool)
         event.listen(engine, "connect", _configure)
-        event.listen(engine, "close", self._flush_commit)
+        event.listen(engine, "close", _remove_empty_journal)
         self._open(str(path), engine, create_as)
 
     def reading(self) -> AbstractContextManager[Connection]:
@@ -131,11 +140,6 @@ class Database:
     def copy_to(self, path: Path) -> None:
         with self._transaction([]) as connection:
             connection.exec_driver_sql("VACUUM INTO ?", (str(path),))
-
-    def _flush_commit(self, connection: sqlite3.Connection, _: object) -> None:
-        # A commit is the journal's removal, and on macOS, SQLite leaves that in the drive's cache despite fullfsync.
-        if connection.total_changes:
-            flush_folder(self.path.parent)
 
     def _open(self, name: str, engine: Engine, create_as: Identity | None) -> None:
         self.name, self._engine = name, engine

@@ -12,10 +12,10 @@ def put_in_place(unfinished: Path, path: Path) -> None:
     with unfinished.open("r+b") as file:
         _flush(file.fileno())
     unfinished.replace(path)
-    flush_folder(path.parent)
+    _flush_folder(path.parent)
 
 
-def flush_folder(folder: Path) -> None:
+def _flush_folder(folder: Path) -> None:
     """Its list of names, where that can be done: Windows and some network shares refuse."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
