@@ -16,7 +16,8 @@ from experiment.opponents import BUILT_IN, new_player
 from experiment.opponents.keystrokes import keys_for
 from experiment.screen.arena.move_list import MoveList
 from experiment.screen.arena.scene import FightScene
-from experiment.screen.arena.stage import ZOOM, to_screen
+from experiment.screen.arena.stage import FLOOR_Y, ZOOM, to_screen
+from experiment.screen.banner import draw_banner
 from experiment.screen.sounds import Sound
 from experiment.session.bout import Billing
 
@@ -178,6 +179,16 @@ def test_practice_ticks_off_each_move_when_its_listed_keys_are_pressed(window, c
         assert move in checklist.performed, move
         assert Sound.TICK in heard
         assert (pixels(window)[:, 110:360] != before).any()
+
+
+def test_a_banner_leaves_the_list_of_moves_and_the_fighters_in_view(window):
+    _, scene = stage(window, checklist=MoveList(window, KAI))
+    scene.draw()
+    before = pixels(window)
+    draw_banner(window.canvas, scene.banner, "Practice", 20)
+    rows = np.flatnonzero((pixels(window) != before).any(axis=(0, 2)))
+    assert rows.min() >= FLOOR_Y
+    assert len(rows) >= 40
 
 
 def test_a_move_that_energy_does_not_allow_is_not_ticked_off(window):

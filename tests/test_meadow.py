@@ -9,9 +9,11 @@ from devices import Gamepad
 from studies import Scripted, attend, query, shorten, write_study
 
 from experiment.field import State
+from experiment.field.ground import Place
 from experiment.games import RoundPlan, new_game
 from experiment.keys import Key
 from experiment.protocol.games import FieldRules
+from experiment.screen.banner import draw_banner
 from experiment.screen.inputs import Press
 from experiment.screen.looks import look_of
 from experiment.screen.meadow.scenery import to_screen
@@ -33,6 +35,16 @@ def staged(window, controller="FSM", seed=1, **numbers):
 
 def pixels(window):
     return pygame.surfarray.array3d(window.canvas.surface)
+
+
+def test_a_banner_leaves_the_field_in_view(window):
+    live, look = staged(window, monster_counts=10)
+    (scene := look.scene(live, Billing(1, 7))).draw()
+    before = pixels(window)
+    draw_banner(window.canvas, scene.banner, scene.name, 20)
+    rows = np.flatnonzero((pixels(window) != before).any(axis=(0, 2)))
+    assert rows.max() < to_screen(Place(0, 0)).imag - 30
+    assert len(rows) >= 40
 
 
 def test_each_state_has_its_own_posture_and_sign(window):

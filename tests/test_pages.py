@@ -7,9 +7,13 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from experiment.protocol import bundled_protocol_text, parse_protocol
+from experiment.protocol.controls import Controls
+from experiment.protocol.model import Display
+from experiment.protocol.texts import Texts
 from experiment.screen.forms import form
 from experiment.screen.lettering import Lettering
 from experiment.screen.pages import ask_consent, show_page
+from experiment.screen.window import Window
 from experiment.session.participant import Left
 
 PROTOCOL = parse_protocol(bundled_protocol_text("ishihara2018"))
@@ -147,3 +151,14 @@ def test_declining_is_asked_again(window):
         ask_consent(feed(window, *decline, "RETURN", "RETURN"), "Consent", "Text")
     assert ask_consent(feed(window, *decline, "RIGHT", "RETURN", "RETURN", "RIGHT", "RETURN"), "Consent", "Text")
     assert not ask_consent(feed(window, *decline, *decline), "Consent", "Text")
+
+
+@pytest.mark.parametrize(
+    ("desktop", "scaling"), [((1280, 720), 1.5), ((1366, 768), 1.25), ((1920, 1080), 1.75), ((3840, 2160), 3)]
+)
+def test_the_window_starts_large_and_clear_of_the_task_bar(headless, monkeypatch, desktop, scaling):
+    monkeypatch.setattr(pygame.display, "get_desktop_sizes", lambda: [desktop])
+    with Window(Lettering(), Texts(), Display(sound=False), Controls()) as window:
+        height = window.canvas.surface.height
+    task_bar = 48 * scaling
+    assert 0.6 * desktop[1] < height <= desktop[1] - 2 * task_bar
