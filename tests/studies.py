@@ -2,6 +2,7 @@
 
 import html
 import io
+import os
 import re
 import shutil
 import sqlite3
@@ -68,6 +69,11 @@ def words(page):
 
 def section(page, name):
     return words(re.search(f'<section id="{name}">.*?</section>', page, re.DOTALL)[0])
+
+
+def is_said(part, message):
+    """Commands for Windows' shells have more quotation marks."""
+    return part in message or (os.name == "nt" and part in message.replace('"', ""))
 
 
 def contents(folder):

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 from openpyxl import Workbook
 from scipy import stats
-from studies import section
+from studies import is_said, section
 
 from analysis.errors import TableError
 from analysis.outside import Options, read_table
@@ -71,7 +71,8 @@ class Analyst:
 
     def paste(self, holding=""):
         """Runs the first command of the last stop that has this text."""
-        line = next(line for line in re.findall(r"^  (sparlab .*)", self.message, re.MULTILINE) if holding in line)
+        commands = re.findall(r"^  (sparlab .*)", self.message, re.MULTILINE)
+        line = next(line for line in commands if is_said(holding, line))
         words = (
             [word.strip('"') for word in re.findall(r'"[^"]*"|[^\s=]+', line)] if os.name == "nt" else shlex.split(line)
         )

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
+from studies import is_said
 
 from analysis.errors import TableError
 from analysis.findings.measures import score_tables
@@ -210,7 +211,7 @@ def test_a_cell_that_a_spreadsheet_has_spoilt_is_not_taken_for_missing(workbook,
     ids=lambda value: value[-25:],
 )
 def test_what_is_wrong_or_open_gets_a_message_and_no_report(sparlab, saved, tmp_path, text, message):
-    assert message in sparlab("analyze", saved(text), "--out", tmp_path / "out", code=2).err
+    assert is_said(message, sparlab("analyze", saved(text), "--out", tmp_path / "out", code=2).err)
     assert not (tmp_path / "out").exists()
 
 

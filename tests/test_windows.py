@@ -139,3 +139,16 @@ def test_the_input_method_keeps_a_long_composition_and_lists_its_candidates_at_t
     assert seen["answer"] == kana
     # Where the first field's text begins, on a picture of the page.
     assert seen["candidates"] == pytest.approx([150, 129], abs=3)
+
+
+def test_a_folder_that_a_cloud_service_has_registered_is_refused(pc, lab):
+    provider = r"HKLM\SOFTWARE\Microsoft\Windows\CurrentVersion\Explorer\SyncRootManager\Box!1"
+    pc.run("add", rf"{provider}\UserSyncRoots", "/v", "user", "/d", r"C:\山田 太郎\研究 室\雲", "/f", program="reg")
+    assert "Box mirrors" in pc.run("new", r"研究 室\雲\study", code=2)
+    assert list(lab.iterdir()) == []
+
+
+def test_a_pattern_names_files(pc, lab, shared, sparlab):
+    logs = [shutil.copy(path, lab) for path in sorted((shared / "fightingice" / "logs").glob("HPMode_MctsAi*.dat"))]
+    assert len(logs) > 1
+    assert pc.run("logs", r"研究 室\*.dat", "--csv").splitlines() == sparlab("logs", *logs, "--csv").out.splitlines()
