@@ -72,6 +72,8 @@ def test_players_may_be_named_by_a_pattern(sparlab, home):
         (home / name).write_text(STILL, encoding="utf-8")
     shown = sparlab("match", "~/*.py", "--against", "idle", "--study", study, "--rounds", 1, "--workers", 1, "--csv")
     assert f"Players: {home / 'one.py'}  {home / 'two.py'}\n" in shown.err
+    shown = sparlab("match", "~/*.py:Still", "--against", "idle", "--study", study, "--rounds", 1, "--workers", 1)
+    assert f"{home / 'two.py'}:Still" in shown.err
 
 
 def test_a_pattern_for_a_table_must_match_one(sparlab, home):

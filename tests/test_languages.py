@@ -8,8 +8,10 @@ from conftest import require
 from devices import open_window
 from studies import Scripted, attend, brief, edit_study, section
 
+from experiment.errors import InputError
 from experiment.games import new_game
 from experiment.protocol import bundled_protocol_text, parse_protocol
+from experiment.protocol.reading import Reading
 from experiment.protocol.shown import shown_texts
 from experiment.protocol.texts import Texts
 from experiment.screen.canvas import Canvas
@@ -93,7 +95,9 @@ def test_a_japanese_study_shows_no_english_and_its_report_says_what_it_is(sparla
     attend(tmp_path, "A", person)
     sparlab("report", tmp_path)
     method = section((tmp_path / "report" / "index.html").read_text(encoding="utf-8"), "method")
-    assert "Its language was Japanese" in method
+    sparlab("export", tmp_path, "--out", tmp_path / "tables")
+    about = (tmp_path / "tables" / "README.txt").read_text(encoding="utf-8")
+    assert all("Its language was Japanese" in one and "unvalidated" in one for one in (method, about))
     assert "6 items from Ishihara et al., 2018, in an unvalidated, model-made translation" in method
 
 
@@ -122,7 +126,7 @@ def test_check_lists_what_a_translation_by_hand_has_missed(sparlab, folder, sett
     assert ("'language: ja'" in printed) == (not settings)
 
 
-@pytest.mark.parametrize("language", ["jp", "Japanese", "日本語", "zh-Hant", "", "../ja"])
+@pytest.mark.parametrize("language", ["jp", "xx", "Japanese", "日本語", "zh-Hant", "", "../ja"])
 def test_an_unknown_language_is_refused_with_the_choices(sparlab, folder, tmp_path, language):
     assert "ja (Japanese)" in sparlab("new", tmp_path / "new", "--language", language, code=2).err
     assert not (tmp_path / "new").exists()
@@ -130,6 +134,41 @@ def test_an_unknown_language_is_refused_with_the_choices(sparlab, folder, tmp_pa
     message = sparlab("check", folder, code=2).err
     assert "a mistake" in message
     assert "ja (Japanese)" in message
+
+
+def test_a_country_is_no_language_even_with_texts_of_ones_own(sparlab, folder):
+    edit_study(folder, lambda protocol: protocol.update(language="kr", texts={"you": "You"}))
+    assert "ko (Korean)" in sparlab("check", folder, code=2).err
+
+
+def test_one_accent_does_not_make_a_study_foreign(sparlab, folder):
+    edit_study(folder, lambda protocol: protocol.update(texts={"opponent": "Pokémon"}))
+    assert "English" not in sparlab("check", folder).out
+
+
+def test_right_to_left_text_is_refused(sparlab, folder):
+    edit_study(folder, lambda protocol: protocol.update(texts={"agree": "أوافق"}))
+    assert "(texts.agree): sparlab would draw this right-to-left" in sparlab("check", folder, code=2).err
+
+
+@pytest.mark.parametrize(
+    ("english", "typed", "cure"),
+    [
+        ("Disagree, Neither", "Disagree、Neither", "Between entries, type ','"),
+        ("[Beginner, Intermediate, Expert]", "[初级，中级，高级]", "Between entries, type ','"),
+        ("# texts:", "texts: {game: 第｛number｝ゲーム}", "half-width braces"),
+    ],
+)
+def test_a_full_width_sign_that_would_change_the_study_is_a_mistake_unless_it_is_stored(english, typed, cure):
+    text = ENGLISH.replace(english, typed)
+    with pytest.raises(InputError, match=f"(?s)a mistake.*{cure}"):
+        parse_protocol(text)
+    assert parse_protocol(text, reading=Reading.present()) != parse_protocol(ENGLISH)
+
+
+def test_a_quoted_label_may_have_a_full_width_comma():
+    protocol = parse_protocol(ENGLISH.replace("Strongly Agree]", '"はい、とても"]'))
+    assert protocol.questionnaires["game_experience"].scale[-1] == "はい、とても"
 
 
 def test_another_language_in_mid_study_is_one_amendment(sparlab, a):

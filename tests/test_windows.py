@@ -148,7 +148,8 @@ def test_a_folder_that_a_cloud_service_has_registered_is_refused(pc, lab):
     assert list(lab.iterdir()) == []
 
 
-def test_a_pattern_names_files(pc, lab, shared, sparlab):
-    logs = [shutil.copy(path, lab) for path in sorted((shared / "fightingice" / "logs").glob("HPMode_MctsAi*.dat"))]
+def test_a_pattern_names_files(pc, lab, shared, sparlab, monkeypatch):
+    monkeypatch.chdir(pc.home)
+    logs = [shutil.copy(path, lab.name) for path in sorted((shared / "fightingice/logs").glob("HPMode_MctsAi*.dat"))]
     assert len(logs) > 1
     assert pc.run("logs", r"研究 室\*.dat", "--csv").splitlines() == sparlab("logs", *logs, "--csv").out.splitlines()

@@ -1,5 +1,6 @@
 """The command that lets computer players fight: two of them, a round robin or a sweep."""
 
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -85,8 +86,12 @@ def match(
 
 
 def _with_files(players: list[str]) -> list[str]:
-    """`bots/*.py` is a player for each file."""
-    return [one for text in map(at_home, players) for one in (matching(text) if text.endswith(".py") else [text])]
+    """`bots/*.py` and `bots/*.py:gentle` are a player for each file."""
+    found = []
+    for text in map(at_home, players):
+        file = re.fullmatch(r"(.*?\.py)(:.*)?", text)
+        found += [one + (file[2] or "") for one in matching(file[1])] if file else [text]
+    return found
 
 
 def _show_and_save(

@@ -59,7 +59,7 @@ def check(
     protocol = study.protocol
     if texts:
         lines = (f"  {name}: {json.dumps(words, ensure_ascii=False)}" for name, words in protocol.texts)
-        say("\n".join(["texts:", *lines]))
+        say("\n".join(["texts:  # in place of the protocol's section of this name, if it has one", *lines]))
         return
     # First, since whoever mends an opponent wants to try it before they acknowledge the change.
     _try_own_opponents(study.design)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from importlib import resources
-from itertools import islice
+from itertools import islice, starmap
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from ruamel.yaml.scalarstring import FoldedScalarString
 from experiment.errors import InputError, suggest
 from experiment.opponents.own.sources import Shelf
 from experiment.protocol.checks import as_far_as_readable, find_mistakes
-from experiment.protocol.look_alikes import breaking_the_syntax
+from experiment.protocol.look_alikes import breaking_the_syntax, changing_the_meaning
 from experiment.protocol.mistakes import MAX_MISTAKES_SHOWN, Mistake, list_mistakes, mistakes_of_model
 from experiment.protocol.model import Protocol
 from experiment.protocol.opponents import read_opponents
@@ -65,8 +65,11 @@ def parse_protocol(
     reading: Reading | None = None,
 ) -> Protocol:
     """`shelf` has the files of its own opponents. `reading` is that of the sparlab that stored it, if not this one."""
-    document, reading = _parse_yaml(text, source), reading or Reading.present()
-    settings, mistakes = _settings_of(document, reading), list[Mistake]()
+    document, mistakes = _parse_yaml(text, source), list[Mistake]()
+    if reading is None and re.search("[、，｛｝]", text):
+        mistakes += starmap(Mistake, changing_the_meaning(new_yaml().compose(text)))
+    reading = reading or Reading.present()
+    settings = _settings_of(document, reading)
     try:
         protocol = Protocol.model_validate(settings)
     except ValidationError as error:

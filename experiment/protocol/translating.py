@@ -18,6 +18,9 @@ from experiment.protocol.texts import IDEOGRAPHS, PLACEHOLDER
 LINE_WIDTH = 100
 # Only between two ideographs is a folded line joined again without a space.
 _SENTENCE_END = re.compile(rf"(?<=。)(?=[{IDEOGRAPHS}])")
+_KEY_CAPS = {"Enter", "Esc", "Num", "Start"}
+# With fewer, it may be an English study that names Pokémon.
+FEWEST_FOREIGN_TEXTS = 3
 _CAUTION = """
 # The participants' texts below are a model-made translation into {name}, which has not been validated. The items
 # may not measure what the English ones do: have them checked, for instance by back-translation, before you start.
@@ -80,7 +83,7 @@ def left_in_english(protocol: Protocol) -> list[tuple[Place, str]]:
     bundled = (parse_protocol(bundled_protocol_text(name)) for name in bundled_protocols())
     english = {paragraph for one in bundled for _, text in shown_texts(one) for paragraph in text.splitlines()}
     english -= {word for part in translation_into(protocol.language) for word in part.values()}
-    worded = {one for one in english if re.search("[a-z]", PLACEHOLDER.sub("", one))}
+    worded = {one for one in english - _KEY_CAPS if re.search("[a-z]", PLACEHOLDER.sub("", one))}
     return [(place, text) for place, text in shown_texts(protocol) if worded.intersection(text.splitlines())]
 
 
@@ -88,4 +91,5 @@ def is_meant_for_another_language(protocol: Protocol) -> bool:
     """Without `language`, a protocol that was translated by hand shows it by its letters."""
     if "language" in protocol.model_fields_set:
         return built_in_for(protocol.language) != ENGLISH
-    return any(one.isalpha() and not one.isascii() for _, text in shown_texts(protocol) for one in text)
+    foreign = {text for _, text in shown_texts(protocol) if any(one.isalpha() and not one.isascii() for one in text)}
+    return len(foreign) >= FEWEST_FOREIGN_TEXTS

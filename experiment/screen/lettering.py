@@ -1,6 +1,7 @@
 """Setting text in lines. It is measured at one size, so that it breaks alike on every screen."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -134,6 +135,10 @@ def check_glyphs(protocol: Protocol, folder: Path) -> Iterator[Mistake]:
     except InputError as error:
         yield Mistake(("display", "font"), str(error))
         return
+    for place, text in shown_texts(protocol):
+        if any(unicodedata.bidirectional(one) in ("R", "AL") for one in _UNSEEN.sub("", text)):
+            yield Mistake(place, "sparlab would draw this right-to-left script backwards. Use another language.")
+            return
     lacking = [(place, missing) for place, text in shown_texts(protocol) if (missing := lettering.missing_from(text))]
     # Without a Japanese font every text fails, for one cause.
     for place, missing in lacking[:5]:

@@ -128,7 +128,7 @@ class Window:
         return x, y
 
     def _draw_badge(self) -> None:
-        label = FRect(0, 0, self.lettering.width(self.badge, 13, True) + 24, 19).move_to(midtop=SCREEN.midtop)
+        label = FRect(0, 0, self.lettering.width(self.badge, 13, True) + 24, 19).move_to(bottomleft=SCREEN.bottomleft)
         self.canvas.box(label, theme.ALERT, radius=4)
         self.canvas.write(self.badge, 13, theme.OUTLINE, bold=True, center=label.center)
 

@@ -20,6 +20,7 @@ NAMES = {
 }
 CHOICES = ", ".join(f"{code} ({name})" for code, name in NAMES.items())
 _TAG = re.compile(r"(?P<code>[a-z]{2,3})(?:-(?P<script>[a-z]{4}))?(?:-(?P<region>[a-z]{2}|\d{3}))?", re.ASCII)
+_COUNTRIES = ("cn", "jp", "kr", "tw")  # often typed for their languages
 _TRADITIONAL_CHINESE = re.compile(r"zh-(Hant.*|TW|HK|MO)")
 
 
@@ -30,7 +31,8 @@ class Translation(NamedTuple):
 
 def as_tag(typed: str) -> str:
     """A language tag such as `ja` or `pt-BR`, in its usual spelling."""
-    if not (found := _TAG.fullmatch(typed.strip().lower().replace("_", "-"))):
+    found = _TAG.fullmatch(typed.strip().lower().replace("_", "-"))
+    if not found or found["code"] in _COUNTRIES:
         raise ValueError(f"Give a language's code. sparlab has texts in {CHOICES}")
     code, script, region = found.groups("")
     return "-".join(filter(None, [code, script.title(), region.upper()]))

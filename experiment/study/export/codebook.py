@@ -7,6 +7,7 @@ from importlib.metadata import version
 import pandas as pd
 
 from experiment.protocol import Protocol
+from experiment.protocol.languages import ENGLISH, name_of
 from experiment.protocol.questionnaires import Questionnaire
 from experiment.study.design import Design
 from experiment.study.wording import Wording
@@ -121,10 +122,15 @@ def readme(protocol: Protocol, *, simulated: bool) -> str:
 
 
 def _about(protocol: Protocol, *, simulated: bool) -> str:
-    return "SIMULATED DATA. No person took part. " * simulated + (
+    sentences = ["SIMULATED DATA. No person took part."] if simulated else []
+    sentences.append(
         f"Games and questionnaires from a study of the opponents {', '.join(protocol.conditions)}, "
         f"exported by sparlab {version('sparlab')}."
     )
+    if protocol.language != ENGLISH:
+        sentences.append(f"Its language was {name_of(protocol.language)}.")
+        sentences += [f"“{one.title}” is from {one.source}." for one in protocol.questionnaires.values() if one.source]
+    return " ".join(sentences)
 
 
 def describe_items(questionnaires: Mapping[str, Questionnaire]) -> Iterator[tuple[str, str]]:
