@@ -6,10 +6,11 @@ import sys
 import time
 
 PATIENCE_SECONDS = 120
-THE_WINDOW = ("search", "--onlyvisible", "--name", "^sparlab")
 
 
 class Desktop:
+    THE_WINDOW = ("search", "--onlyvisible", "--classname", ".")
+
     def __init__(self):
         self._server = subprocess.Popen(
             ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp", "-noreset"],
@@ -48,7 +49,7 @@ class Desktop:
         return subprocess.run(command, env=self.environment, capture_output=True, encoding="utf-8", check=False).stdout
 
     def title(self):
-        title = self.xdotool(*THE_WINDOW, "getwindowname").strip()
+        title = self.xdotool(*self.THE_WINDOW, "getwindowname").strip()
         self.titles_seen.add(title)
         return title.removeprefix("sparlab: ")
 
@@ -73,10 +74,10 @@ class Desktop:
         self.xdotool("keydown", "--delay", 0, *keys, "sleep", seconds, "keyup", "--delay", 0, *keys)
 
     def click(self, x, y):
-        self.xdotool(*THE_WINDOW, "mousemove", "--window", "%1", x, y, "sleep", 0.05, "click", 1)
+        self.xdotool(*self.THE_WINDOW, "mousemove", "--window", "%1", x, y, "sleep", 0.05, "click", 1)
 
     def geometry(self):
-        lines = self.xdotool(*THE_WINDOW, "getwindowgeometry", "--shell").split()
+        lines = self.xdotool(*self.THE_WINDOW, "getwindowgeometry", "--shell").split()
         return {name: int(value) for name, _, value in (line.lower().partition("=") for line in lines)}
 
     def use_layout(self, layout):

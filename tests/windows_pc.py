@@ -9,6 +9,9 @@ IDLER = "import ctypes; print(ctypes.windll.user32.GetDesktopWindow()); input()"
 
 
 class WindowsPC(Desktop):
+    # Wine has windows of its own.
+    THE_WINDOW = ("search", "--onlyvisible", "--name", "^sparlab")
+
     def __init__(self, folder):
         super().__init__()
         self.home = folder / "prefix" / "drive_c" / "山田 太郎"
