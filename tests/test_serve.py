@@ -1,6 +1,7 @@
 """`sparlab serve`, with the real pyftg client."""
 
 import asyncio
+import gc
 import gzip
 import json
 import queue
@@ -66,8 +67,11 @@ class Served:
 
 @pytest.fixture(scope="module")
 def server(ais):
+    # The clients run in this process, where collecting all that earlier tests have built could outlast the patience.
+    gc.freeze()
     with Served("--rounds", 2, "--round-seconds", 3, "--max-hp", 300, "--patience", 2) as served:
         yield served
+    gc.unfreeze()
 
 
 def request_for(p1):
@@ -80,7 +84,8 @@ def request_for(p1):
 def still_works(server, ais):
     kicker = ais.Kicker()
     server.play(["Mine", "idle"], Mine=kicker)
-    return kicker.events[-2:] == ["game end", "close"] and kicker.events[1].remaining_hps[1] < 300
+    assert kicker.events[-2:] == ["game end", "close"], server.says("Given up|Refused|Sent").string
+    return kicker.events[1].remaining_hps[1] < 300
 
 
 def test_an_ai_meets_our_opponent_and_gets_every_message_in_order(server, ais):

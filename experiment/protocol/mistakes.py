@@ -105,7 +105,8 @@ def list_mistakes(mistakes: Iterable[Mistake], document: Any, text: str) -> str:
     located = sorted({(*_locate(mistake, document), mistake.message) for mistake in mistakes})
     cures = {line: cure_for_line(written.get(line, "")) for line in {line for line, _, _ in located}}
     lines = [
-        f"  line {line}{f' ({keys})' if keys else ''}: {message} {cures[line]}".rstrip()
+        f"  line {line}{f' ({keys})' if keys else ''}: {message}"
+        + (f" {cures[line]}" if cures[line] and "full-width" not in message else "")
         for line, keys, message in located
     ]
     if len(lines) > MAX_MISTAKES_SHOWN:

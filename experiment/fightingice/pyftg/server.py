@@ -108,17 +108,19 @@ class Server:
             link.send(RunResponse(status_code=FAILED, response_message=str(error)), GREETING_SECONDS)
             link.end()
             return
-        seated: dict[int, Seated] = {}
+        seated, failure = dict[int, Seated](), ""
         try:
             terms = [self._terms(series, side) for side in (P1, P2)]
             self._say("\n  ".join([f"A request for {series.games:,} game{'s' * (series.games > 1)}.", *terms]))
             response = RunResponse(status_code=SUCCESS, response_message=" ".join([*terms, f"{NO_SOUND}."]))
             link.send(response, GREETING_SECONDS)
             seated = self._lobby.take_players(self._house.patience_seconds, link.has_hung_up)
-            self._play(link, series, own, seated)
+            failure = self._play(link, series, own, seated)
         finally:
-            # First, since a client may ask again as soon as it hears of the end.
+            # First, since a client may ask again as soon as it hears or reads of the end.
             self._lobby.release()
+            if failure:
+                self._say(failure)
             for ended in [*(one.link for one in seated.values()), link]:
                 ended.end()
 
@@ -129,14 +131,14 @@ class Server:
             f"P{side + 1} is {whose} {_quoted(series.players[side])}; the character {_quoted(character)} is {origin}."
         )
 
-    def _play(self, link: Link, series: Series, own: dict[int, NewPlayer], seated: dict[int, Seated]) -> None:
+    def _play(self, link: Link, series: Series, own: dict[int, NewPlayer], seated: dict[int, Seated]) -> str:
+        """Return why it gave up, if it did."""
         if absent := [side for side in series.clients_sides if side not in seated]:
             name = series.players[absent[0]][:MAX_SHOWN_CHARACTERS]
-            self._say(
+            return (
                 f"Given up: no client connected {name!r} as P{absent[0] + 1}, and sparlab has no opponent of that "
                 f"name. {suggest(name, self._house.opponent_names)}"
             )
-            return
         seed = derive_seed(self._house.seed, "serve", next(self._requests))
         try:
             for game, number, live in series.play(own, seated, seed):
@@ -146,4 +148,5 @@ class Server:
                 if not seated and link.has_hung_up():
                     raise LinkError("The client has disconnected.")
         except (LinkError, InputError) as error:
-            self._say(f"Given up in mid-game. {error}")
+            return f"Given up in mid-game. {error}"
+        return ""
