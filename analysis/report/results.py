@@ -1,4 +1,4 @@
-"""results.csv: the report's numbers, in full."""
+"""results.csv: the report's numbers."""
 
 from collections.abc import Iterator
 from dataclasses import asdict

@@ -1,6 +1,5 @@
 """The command that lets computer players fight: two of them, a round robin or a sweep."""
 
-import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -87,10 +86,12 @@ def match(
 
 def _with_files(players: list[str]) -> list[str]:
     """`bots/*.py` and `bots/*.py:gentle` are a player for each file."""
+    from experiment.opponents.own.settings import REFERENCE
+
     found = []
     for text in map(at_home, players):
-        file = re.fullmatch(r"(.*?\.py)(:.*)?", text)
-        found += [one + (file[2] or "") for one in matching(file[1])] if file else [text]
+        named = REFERENCE.fullmatch(text)
+        found += [one + text[named.end("file") :] for one in matching(named["file"])] if named else [text]
     return found
 
 

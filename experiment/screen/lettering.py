@@ -135,11 +135,12 @@ def check_glyphs(protocol: Protocol, folder: Path) -> Iterator[Mistake]:
     except InputError as error:
         yield Mistake(("display", "font"), str(error))
         return
-    for place, text in shown_texts(protocol):
+    texts = list(shown_texts(protocol))
+    for place, text in texts:
         if any(unicodedata.bidirectional(one) in ("R", "AL") for one in _UNSEEN.sub("", text)):
             yield Mistake(place, "sparlab would draw this right-to-left script backwards. Use another language.")
             return
-    lacking = [(place, missing) for place, text in shown_texts(protocol) if (missing := lettering.missing_from(text))]
+    lacking = [(place, missing) for place, text in texts if (missing := lettering.missing_from(text))]
     # Without a Japanese font every text fails, for one cause.
     for place, missing in lacking[:5]:
         shown = " ".join(one if one.isprintable() else f"U+{ord(one):04X}" for one in missing[:12])

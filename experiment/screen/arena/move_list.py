@@ -120,9 +120,10 @@ class MoveList:
         return _height_of(self._page_columns())
 
     def draw(self, top: float) -> None:
-        card = FRect(theme.MARGIN, top, BODY_WIDTH, self.height)
+        columns = self._page_columns()
+        card = FRect(theme.MARGIN, top, BODY_WIDTH, _height_of(columns))
         self._window.canvas.box(card, theme.PANEL, radius=12)
-        self._draw_rows(card, self._page_columns(), indent=0)
+        self._draw_rows(card, columns, indent=0)
 
     def draw_as_checklist(self) -> None:
         canvas, columns = self._window.canvas, self._columns(CHECKLIST_COLUMNS, TICK_WIDTH)
