@@ -6,22 +6,23 @@ Each attack shows its wind-up, its strike with the attack box in red, and its re
 import os
 import sys
 
+from sparlab.games.fight.texts import FightTexts
+
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 
 import pygame
 
-from experiment.fight import P1, P2, Action, Key, Round, Setup, builtin_character, load_character
-from experiment.opponents.keystrokes import keys_for
-from experiment.protocol.controls import Controls
-from experiment.protocol.model import Display
-from experiment.protocol.texts import Texts
-from experiment.screen.arena.scene import FightScene
-from experiment.screen.arena.stage import to_screen
-from experiment.screen.arena.strikes import strikes_of
-from experiment.screen.canvas import pair
-from experiment.screen.lettering import Lettering
-from experiment.screen.window import Window
-from experiment.session.bout import Billing
+from sparlab.desktop.lettering import Lettering
+from sparlab.desktop.window import Window
+from sparlab.gamekit.geometry import pair
+from sparlab.gamekit.rounds import Billing
+from sparlab.games.fight import P1, P2, Action, Key, Round, Setup, builtin_character, load_character
+from sparlab.games.fight.opponents.keystrokes import keys_for
+from sparlab.games.fight.scene.arena import FightScene
+from sparlab.games.fight.scene.stage import to_screen
+from sparlab.games.fight.scene.strikes import strikes_of
+from sparlab.protocol.controls import Controls
+from sparlab.protocol.model import Display
 
 CELL, ACROSS = (340, 350), 12
 LEAP = [Key.UP, *[0] * 8]
@@ -96,7 +97,7 @@ def contact_sheet(window, character):
 
 
 if __name__ == "__main__":
-    with Window(Lettering(), Texts(), Display(sound=False), Controls()) as opened:
+    with Window(Lettering(), FightTexts(), Display(sound=False), Controls()) as opened:
         opened.resize((1280, 720))
         pygame.image.save(
             contact_sheet(opened, load_character(sys.argv[2]) if sys.argv[2:] else builtin_character()), sys.argv[1]

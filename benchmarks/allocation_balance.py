@@ -8,8 +8,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from analysis import skill_groups
-from experiment.study.allocation import draw_groups
+from sparlab.study.allocation import draw_groups
+from sparlab_analysis import skill_groups
 
 COHORTS, SIZE, LEVELS = 300, 38, 3
 # Table III of Ishihara et al. (2018). The spread within a level, and Challenge, are invented.

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import psutil
 
-from experiment.opponents import compile_kernels
+from sparlab.games.fight.opponents.roster import compile_kernels
 
 if __name__ == "__main__":
     compile_kernels()
     with tempfile.TemporaryDirectory() as scratch:
         started, peak_bytes = time.perf_counter(), 0
-        demo = psutil.Popen([sys.executable, "-m", "experiment", "demo", "--out", scratch])
+        demo = psutil.Popen([sys.executable, "-m", "sparlab", "demo", "--out", scratch])
         while demo.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 processes = [demo, *demo.children(recursive=True)]

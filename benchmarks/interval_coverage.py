@@ -11,9 +11,9 @@ from itertools import product
 import numpy as np
 from scipy import stats
 
-import analysis
-from analysis.stats.between_groups import interaction
-from analysis.stats.intervals import clustered_share
+import sparlab_analysis as analysis
+from sparlab_analysis.stats.between_groups import interaction
+from sparlab_analysis.stats.intervals import clustered_share
 
 POPULATION, SAMPLES = 200_000, 1000
 SIZES, SHIFTS_SD = (11, 38), (0, 0.4, 0.8, 1.6, 3.2)

@@ -16,14 +16,15 @@ from random import Random
 
 import psutil
 
-from experiment.opponents import BUILT_IN, compile_kernels
-from experiment.pilot.participant import SimulatedParticipant
-from experiment.protocol import bundled_protocol_text
-from experiment.session.runner import run_session
-from experiment.study.enrolment import enrol
-from experiment.study.folder import DATABASE_FILE, create_study, open_study
-from experiment.study.progress import next_appointment, standings
-from experiment.study.roll import Enrolled, roll_of
+from sparlab.gamekit.rounds import TYPICAL_PLAYERS
+from sparlab.games.fight.opponents.roster import compile_kernels
+from sparlab.pilot.participant import SimulatedParticipant
+from sparlab.protocol.loading import bundled_protocol_text
+from sparlab.session.runner import run_session
+from sparlab.study.enrolment import enrol
+from sparlab.study.folder import DATABASE_FILE, create_study, open_study
+from sparlab.study.progress import next_appointment, standings
+from sparlab.study.roll import Enrolled, roll_of
 
 PATIENCE_SECONDS = 300
 # What must come out the same.
@@ -81,7 +82,7 @@ class Witness(SimulatedParticipant):
             print("confirmed", self._answered, flush=True)
 
     def play(self, bout):
-        keys = bout.live.stand_in(BUILT_IN["beginner"], seed=1)
+        keys = bout.live.stand_in(TYPICAL_PLAYERS["beginner"], seed=1)
         while not bout.live.over:
             time.sleep(self._frame_seconds)
             bout.advance(keys())
@@ -141,7 +142,7 @@ def kill_pilots(scratch, kills, random, participants=12, round_seconds=20):
 
     def start(folder):
         options = ["--out", str(folder), "--participants", str(participants)]
-        command = [sys.executable, "-m", "experiment", "simulate", str(scratch / "study"), *options]
+        command = [sys.executable, "-m", "sparlab", "simulate", str(scratch / "study"), *options]
         return psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
     def finish(folder):

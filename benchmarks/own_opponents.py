@@ -8,9 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from experiment.fight import P1, P2, Setup, builtin_character
-from experiment.fight.player import play_round
-from experiment.opponents import BUILT_IN, compile_kernels, new_player, parse_opponent
+from sparlab.games.fight import P1, P2, Setup, builtin_character
+from sparlab.games.fight.engine.player import play_round
+from sparlab.games.fight.game import Fight
+from sparlab.games.fight.opponents.roster import compile_kernels
+from sparlab.games.fight.opponents.settings import BUILT_IN
+from sparlab.games.fight.rounds import new_player
 
 ROUNDS = 10
 MINE = """
@@ -44,7 +47,7 @@ if __name__ == "__main__":
         shutil.copy(Path(__file__).parents[1] / "tests" / "pyftg_ais.py", folder)
         names = ("eAI:playouts=5000", "mine.py:even:playouts=5000", "eAI", "mine.py:even", "mine.py:Still")
         for name in (*names, "mine.py:Simulating", "pyftg_ais.py:Kicker"):
-            with new_player(parse_opponent(name, folders=[Path(folder)]), P2) as player:
+            with new_player(Fight.usual().opponent(name, folders=[Path(folder)]), P2) as player:
                 first, *others = (play(player, seed) for seed in range(1 + ROUNDS))
             seconds, frames, playouts = map(sum, zip(*others, strict=True))
             each = f", {1e6 * seconds / playouts:.2f} µs a playout" if playouts else ""

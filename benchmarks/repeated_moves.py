@@ -11,10 +11,12 @@ from typing import NamedTuple
 import numpy as np
 from joblib import Parallel, delayed
 
-from experiment.fight import P1, P2, Action, AttackType, Round, Setup, State, builtin_character, load_character
-from experiment.fight.names import JUMPS
-from experiment.opponents import BUILT_IN, compile_kernels, new_player
-from experiment.opponents.keystrokes import keys_for
+from sparlab.games.fight import P1, P2, Action, AttackType, Round, Setup, State, builtin_character, load_character
+from sparlab.games.fight.engine.names import JUMPS
+from sparlab.games.fight.opponents.keystrokes import keys_for
+from sparlab.games.fight.opponents.roster import compile_kernels
+from sparlab.games.fight.opponents.settings import BUILT_IN
+from sparlab.games.fight.rounds import new_player
 
 SCREENING_ROUNDS = 6
 FINALISTS = 24

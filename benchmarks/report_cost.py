@@ -14,7 +14,7 @@ from statistics import median
 import psutil
 
 SIZES, RUNS = (38, 380), 3
-SPARLAB = [sys.executable, "-m", "experiment"]
+SPARLAB = [sys.executable, "-m", "sparlab"]
 
 
 def cost_of_report(pilot):

@@ -4,8 +4,10 @@ import sys
 from statistics import median
 from time import perf_counter
 
-from experiment.fight import P1, P2, Round, Setup, builtin_character, load_character
-from experiment.opponents import BUILT_IN, compile_kernels, new_player
+from sparlab.games.fight import P1, P2, Round, Setup, builtin_character, load_character
+from sparlab.games.fight.opponents.roster import compile_kernels
+from sparlab.games.fight.opponents.settings import BUILT_IN
+from sparlab.games.fight.rounds import new_player
 
 ROUNDS = 30
 

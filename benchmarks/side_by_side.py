@@ -12,17 +12,17 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import select
 
-from experiment.protocol import bundled_protocol_text
-from experiment.session.participant import Left
-from experiment.session.runner import run_session
-from experiment.store import schema
-from experiment.study.arrival import with_order
-from experiment.study.enrolment import enrol
-from experiment.study.folder import create_study, open_study
-from experiment.study.progress import next_appointment
-from experiment.study.roll import Enrolled
-from experiment.study.sync.exchange import exchange_data
-from experiment.study.sync.hubs import open_hub
+from sparlab.protocol.loading import bundled_protocol_text
+from sparlab.session.participant import Left
+from sparlab.session.runner import run_session
+from sparlab.store import schema
+from sparlab.study.arrival import with_order
+from sparlab.study.enrolment import enrol
+from sparlab.study.folder import create_study, open_study
+from sparlab.study.progress import next_appointment
+from sparlab.study.roll import Enrolled
+from sparlab.study.sync.exchange import exchange_data
+from sparlab.study.sync.hubs import open_hub
 
 PEOPLE = 24
 

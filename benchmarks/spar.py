@@ -9,10 +9,12 @@ from itertools import product
 
 import pandas as pd
 
-from experiment.fight import Setup, builtin_character, load_character
-from experiment.opponents import SIMULATED_PLAYERS, compile_kernels, parse_opponent
-from experiment.pilot.match import Terms, play_matches
-from experiment.pilot.workers import Cores
+from sparlab.games.fight import Setup, builtin_character, load_character
+from sparlab.games.fight.game import Fight
+from sparlab.games.fight.matches.playing import Terms, play_matches
+from sparlab.games.fight.opponents.roster import compile_kernels
+from sparlab.games.fight.opponents.settings import SIMULATED_PLAYERS
+from sparlab.pilot.workers import Workers
 
 SEED = 2028
 RIVALS = [*SIMULATED_PLAYERS, "random"]
@@ -27,10 +29,10 @@ WITHOUT = [
 
 def cells(opponent, rivals=RIVALS):
     """By character and rival. The opponent is P2, as in a study."""
-    pairs, tables = [(parse_opponent(rival), parse_opponent(opponent)) for rival in rivals], []
+    pairs, tables = [(Fight.usual().opponent(rival), Fight.usual().opponent(opponent)) for rival in rivals], []
     for character in CHARACTERS:
         terms = Terms(Setup(character, character), ROUNDS, SEED)
-        rounds = pd.DataFrame(play_matches(pairs, terms, Cores()))
+        rounds = pd.DataFrame(play_matches(pairs, terms, Workers()))
         rounds["damage"] = terms.setup.max_hp - rounds.p1_hp
         rounds["wins"] = 100 * ((rounds.p2_hp > rounds.p1_hp) + (rounds.p2_hp == rounds.p1_hp) / 2)
         tables.append(rounds.assign(character=character.name, rival=pd.Index(rivals).repeat(ROUNDS)))

@@ -16,11 +16,11 @@ from time import perf_counter
 
 from sqlalchemy import Engine, event
 
-from experiment.cli import main
-from experiment.store.backups import back_up
-from experiment.study.design import PROTOCOL_FILE
-from experiment.study.folder import new_database, open_study
-from experiment.study.roll import roll_of
+from sparlab.cli import main
+from sparlab.store.backups import back_up
+from sparlab.study.design import PROTOCOL_FILE
+from sparlab.study.folder import new_database, open_study
+from sparlab.study.roll import roll_of
 
 
 @contextmanager

@@ -14,8 +14,8 @@ from hypothesis import settings
 from postgres import Server, programs
 from studies import Scripted, brief, copy_of, edit_study, shorten, write_study
 
-from experiment.cli import main
-from experiment.fight import builtin_character, load_character
+from sparlab.cli import main
+from sparlab.games.fight import builtin_character, load_character
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -61,7 +61,7 @@ def headless(monkeypatch):
 def screen(monkeypatch, headless):
     """`sparlab run`, with a scripted participant in place of the person."""
     participant = Scripted()
-    monkeypatch.setattr("experiment.screen.person.Person", lambda window, game: participant)
+    monkeypatch.setattr("sparlab.desktop.person.Person", lambda window, game: participant)
     return participant
 
 
@@ -140,7 +140,7 @@ def read_only(monkeypatch):
 def pages_settle_at_once(monkeypatch):
     seconds = count()
     for module in ("sheet", "notices", "forms.form"):
-        monkeypatch.setattr(f"experiment.screen.{module}.perf_counter", lambda: next(seconds))
+        monkeypatch.setattr(f"sparlab.desktop.{module}.perf_counter", lambda: next(seconds))
 
 
 @pytest.fixture

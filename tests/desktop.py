@@ -30,7 +30,7 @@ class Desktop:
 
     def start(self, *arguments):
         self.program = subprocess.Popen(
-            [sys.executable, "-m", "experiment", *map(str, arguments)],
+            [sys.executable, "-m", "sparlab", *map(str, arguments)],
             env=self.environment | {"PYTHONUTF8": "1"},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -4,16 +4,16 @@ import ctypes
 
 import pygame
 
-from experiment.protocol.controls import Controls
-from experiment.protocol.model import Display
-from experiment.protocol.texts import Texts
-from experiment.screen.events import sdl
-from experiment.screen.lettering import Lettering
-from experiment.screen.window import Window
+from sparlab.desktop.events import sdl
+from sparlab.desktop.lettering import Lettering
+from sparlab.desktop.window import Window
+from sparlab.games.fight.texts import FightTexts
+from sparlab.protocol.controls import Controls
+from sparlab.protocol.model import Display
 
 
-def open_window(*, size=(1280, 720), sound=False, **controls):
-    window = Window(Lettering(), Texts(), Display(sound=sound), Controls(**controls))
+def open_window(*, size=(1280, 720), sound=False, texts=None, **controls):
+    window = Window(Lettering(), texts or FightTexts(), Display(sound=sound), Controls(**controls))
     window.resize(size)
     window.presses()
     return window

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from experiment.fight import P2, Action, Round, Setup, builtin_character
-from experiment.opponents import parse_opponent
-from experiment.opponents.search import Search
+from sparlab.games.fight import P2, Action, Round, Setup, builtin_character
+from sparlab.games.fight.game import Fight
+from sparlab.games.fight.opponents.search import Search
 
 KAI = builtin_character()
 SETUP = Setup(KAI, KAI)
@@ -28,7 +28,7 @@ def position(*, own_hp=400, other_hp=400, energy=0, distance=80, helpless=True):
 
 
 def searched(opponent, fight, counts=None, seed=1, deadline=math.inf):
-    search = Search(parse_opponent(opponent), SETUP, P2, seed)
+    search = Search(Fight.usual().opponent(opponent), SETUP, P2, seed)
     search.begin(fight, counts)
     while not search.is_done:
         search.spend_a_frame(deadline)

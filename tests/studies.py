@@ -13,16 +13,17 @@ import pandas as pd
 import pytest
 from ruamel.yaml import YAML
 
-from experiment.cli import main
-from experiment.fight import Action, builtin_character, parse_character
-from experiment.protocol import bundled_protocol_text
-from experiment.session.participant import Answer, Left
-from experiment.session.runner import run_session
-from experiment.study.arrival import with_order
-from experiment.study.enrolment import enrol
-from experiment.study.folder import create_study, open_study
-from experiment.study.progress import next_appointment
-from experiment.study.roll import Enrolled, roll_of
+from sparlab.cli import main
+from sparlab.games.fight import Action, builtin_character, parse_character
+from sparlab.protocol.loading import bundled_protocol_text, load_protocol
+from sparlab.session.participant import Left
+from sparlab.session.runner import run_session
+from sparlab.session.tasks import Answer
+from sparlab.study.arrival import with_order
+from sparlab.study.enrolment import enrol
+from sparlab.study.folder import create_study, open_study
+from sparlab.study.progress import next_appointment
+from sparlab.study.roll import Enrolled, roll_of
 
 
 def edited(text, *edits):
@@ -94,6 +95,16 @@ def altered_kai(**columns_by_action):
     return parse_character(kai.settings_text, "\n".join(map(",".join, rows)))
 
 
+def save_character(character, folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "gSetting.txt").write_text(character.settings_text, encoding="utf-8")
+    (folder / "Motion.csv").write_text(character.motions_text, encoding="utf-8")
+
+
+def game_of(protocol_text):
+    return load_protocol(protocol_text)[1]
+
+
 def query(folder, sql, *parameters):
     """Read the database as a researcher would, without sparlab."""
     with closing(sqlite3.connect(folder / "data" / "study.sqlite")) as connection:
@@ -145,7 +156,8 @@ class Scripted:
 
     def answer(self, questionnaire, occasion):
         self.shown.append(questionnaire.title)
-        return [Answer(self.values.get(item.id, str(self.point)), 1000) for item in questionnaire.items]
+        usual = {item.id: item.options[0] if item.options else str(self.point) for item in questionnaire.items}
+        return [Answer(self.values.get(name, value), 1000) for name, value in usual.items()]
 
     def play(self, bout):
         billing = bout.billing
@@ -161,7 +173,7 @@ class Scripted:
 
 
 def attend(folder, participant_id, participant, **arrangements):
-    study = open_study(folder)
+    study = open_study(folder, may_run=True)
     if not roll_of(study, participant_id):
         enrol(study, [Enrolled(participant_id)])
     (person,) = roll_of(study, participant_id)

@@ -5,10 +5,9 @@ from studies import (
     query,
 )
 
-from experiment.study.folder import open_study
-from experiment.study.roll import roll_of
-from experiment.study.sync import exchange
-from experiment.study.sync.hubs import open_hub
+from sparlab import Study
+from sparlab.study.folder import open_study
+from sparlab.study.roll import roll_of
 
 IN_GAME_1, IN_GAME_2 = (5, 1, 50), (7, 1, 50)
 on_both_hubs = pytest.mark.parametrize("hub", ["file", "postgres"], indirect=True)
@@ -16,10 +15,7 @@ on_both_hubs = pytest.mark.parametrize("hub", ["file", "postgres"], indirect=Tru
 
 def sync(hub, *stations):
     for station in stations:
-        study = open_study(station)
-        opened = open_hub(study, str(hub))
-        exchange.exchange_erasures(study, opened)
-        exchange.exchange_data(study, opened, lambda records, heading: records)
+        Study(station).sync(hub)
 
 
 def everything(folder):

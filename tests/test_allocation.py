@@ -12,9 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from studies import Scripted, attend, brief, edit_study, query
 
-from analysis import skill_groups
-from experiment.protocol.orders import williams_orders
-from experiment.study.allocation import draw_groups
+from sparlab.protocol.orders import williams_orders
+from sparlab.study.allocation import draw_groups
+from sparlab_analysis import skill_groups
 
 
 def cohort(size, seed):

@@ -11,15 +11,16 @@ from hypothesis import strategies as st
 from repeated_moves import KEYED_AS
 from studies import altered_kai
 
-from experiment.fight import P1, P2, Action, AttackType, Key, Round, Setup, builtin_character, replay_keys
-from experiment.opponents import BUILT_IN, new_player
-from experiment.opponents.keystrokes import keys_for
-from experiment.screen.arena.move_list import MoveList
-from experiment.screen.arena.scene import FightScene
-from experiment.screen.arena.stage import FLOOR_Y, ZOOM, to_screen
-from experiment.screen.banner import draw_banner
-from experiment.screen.sounds import Sound
-from experiment.session.bout import Billing
+from sparlab.desktop.banner import draw_banner
+from sparlab.gamekit.rounds import Billing
+from sparlab.gamekit.sounds import Sound
+from sparlab.games.fight import P1, P2, Action, AttackType, Key, Round, Setup, builtin_character, replay_keys
+from sparlab.games.fight.opponents.keystrokes import keys_for
+from sparlab.games.fight.opponents.settings import BUILT_IN
+from sparlab.games.fight.rounds import new_player
+from sparlab.games.fight.scene.arena import FightScene
+from sparlab.games.fight.scene.move_list import MoveList
+from sparlab.games.fight.scene.stage import FLOOR_Y, ZOOM, to_screen
 
 KAI = builtin_character()
 LEAP = [Key.UP, *[0] * 8]

@@ -5,12 +5,12 @@ import subprocess
 import sys
 
 import pytest
-from studies import Scripted, attend, contents, edit_study
+from studies import Scripted, attend, contents, edit_study, save_character
 
-from experiment.fight import builtin_character
-from experiment.study.folder import open_study
-from experiment.study.locks import claim
-from experiment.study.roll import roll_of
+from sparlab.games.fight import builtin_character
+from sparlab.study.folder import open_study
+from sparlab.study.locks import claim
+from sparlab.study.roll import roll_of
 
 
 @pytest.fixture
@@ -81,7 +81,7 @@ def test_a_broken_protocol_character_or_font(refused, folder):
     assert "Cannot read the font" in refused("check", folder)
     edit_study(folder, lambda protocol: protocol["game"].update(character="mine"))
     assert "no character folder" in refused("run", folder, "--new")
-    builtin_character().save(folder / "mine")
+    save_character(builtin_character(), folder / "mine")
     (folder / "mine" / "gSetting.txt").write_text("300,320", encoding="utf-8")
     assert "needs two lines" in refused("run", folder, "--new")
     (folder / "protocol.yaml").write_text("", encoding="utf-8")
@@ -93,7 +93,7 @@ def test_without_a_display_nobody_is_enrolled(folder):
     unset = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER")
     before = contents(folder)
     ended = subprocess.run(
-        [sys.executable, "-m", "experiment", "run", str(folder), "--new"],
+        [sys.executable, "-m", "sparlab", "run", str(folder), "--new"],
         env={name: value for name, value in os.environ.items() if name not in unset},
         capture_output=True,
         encoding="utf-8",

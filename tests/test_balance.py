@@ -3,7 +3,7 @@
 import pytest
 from repeated_moves import Way, margins
 
-from experiment.fight import Action, AttackType, builtin_character
+from sparlab.games.fight import Action, AttackType, builtin_character
 
 KAI = builtin_character()
 ATTACKS = [action for action in Action if KAI.numbers.moves[action].attack_type != AttackType.NONE]

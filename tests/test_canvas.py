@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.path import Path
 
-from experiment.screen.canvas import Canvas
-from experiment.screen.lettering import Lettering
+from sparlab.desktop.canvas import PixelCanvas
+from sparlab.desktop.lettering import Lettering
 
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 LETTERING = Lettering()
@@ -19,7 +19,7 @@ TINY, UNITS = (64, 36), 20
 
 
 def blank(size):
-    canvas = Canvas(size, LETTERING)
+    canvas = PixelCanvas(size, LETTERING)
     canvas.clear(BLACK)
     return canvas
 

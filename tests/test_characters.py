@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from studies import save_character
 
-from experiment.errors import InputError
-from experiment.fight import Action, builtin_character, load_character, parse_character, replay_keys
+from sparlab.errors import InputError
+from sparlab.games.fight import Action, builtin_character, load_character, parse_character, replay_keys
 
 KAI = builtin_character()
 LINES = KAI.motions_text.splitlines()
@@ -16,7 +17,7 @@ LINES = KAI.motions_text.splitlines()
 
 def saved(tmp_path, motions, encoding="utf-8"):
     folder = tmp_path / "格闘 家"
-    KAI.save(folder)
+    save_character(KAI, folder)
     (folder / "Motion.csv").write_bytes(motions.encode(encoding))
     return folder
 

@@ -8,7 +8,7 @@ import pytest
 from devices import Gamepad, key, tap
 from studies import Scripted, attend, brief, change, edit_study, exported, query, section
 
-from experiment.screen.window import Window
+from sparlab.desktop.window import Window
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def run_with(sparlab, folder, headless, monkeypatch, pages_settle_at_once):
 
     edit_study(folder, two_rounds)
     for name in ("ROUND_CALL", "STARTING_CALL", "ENDING", "RESULT", "RESUMING"):
-        monkeypatch.setattr(f"experiment.screen.playing.{name}_FRAMES", 2)
+        monkeypatch.setattr(f"sparlab.desktop.playing.{name}_FRAMES", 2)
     return run
 
 
@@ -60,7 +60,7 @@ def test_pauses_devices_sound_and_the_first_frame_are_recorded(sparlab, folder, 
 
     seen, gamepads, clock = [], [], {"now": 0}
     monkeypatch.setenv("SDL_AUDIODRIVER", audio)
-    monkeypatch.setattr("experiment.screen.playing.perf_counter", lambda: clock["now"])
+    monkeypatch.setattr("sparlab.desktop.playing.perf_counter", lambda: clock["now"])
     run_with(hands)
     sparlab("export", folder, "--out", folder / "tables", "--clock-times")
     rounds, has_sound = exported(folder / "tables", "rounds"), audio == "dummy"

@@ -10,11 +10,11 @@ import pytest
 from distributed import Client, LocalCluster
 from studies import brief, simulated_data, write_study
 
-from experiment.errors import InputError
-from experiment.fight import Setup, builtin_character
-from experiment.opponents import parse_opponent
-from experiment.pilot.cluster import Cluster
-from experiment.pilot.match import Terms, play_matches
+from sparlab.errors import InputError
+from sparlab.games.fight import Setup, builtin_character
+from sparlab.games.fight.game import Fight
+from sparlab.games.fight.matches.playing import Terms, play_matches
+from sparlab.pilot.cluster import cluster_at
 
 pytestmark = pytest.mark.slow
 
@@ -63,16 +63,16 @@ def test_an_own_opponent_travels_to_the_workers_as_text(address, tmp_path):
         "from moves import MOVE\nclass Mine:\n    def act(self, view): return MOVE", "utf-8"
     )
     (folder / "moves.py").write_text("MOVE = 'STAND_B'", "utf-8")
-    pair = parse_opponent("mine.py", folders=[folder]), parse_opponent("idle")
+    pair = Fight.usual().opponent("mine.py", folders=[folder]), Fight.usual().opponent("idle")
     shutil.rmtree(folder)
-    with Cluster(address) as cluster:
+    with cluster_at(address) as cluster:
         (row,) = play_matches([pair], Terms(Setup(builtin_character(), builtin_character()), 1, seed=1), cluster)
     assert row["p1_attacks"] > 50
 
 
 def test_workers_with_other_code_are_refused(sparlab, address, monkeypatch):
-    with Cluster(address) as cluster:
-        monkeypatch.setattr("experiment.pilot.cluster.SOURCE_DIGEST", "of another version")
+    with cluster_at(address) as cluster:
+        monkeypatch.setattr("sparlab.pilot.cluster.SOURCE_DIGEST", "of another version")
         with pytest.raises(InputError, match="another version"):
             list(cluster.run([int]))
     assert "another version" in sparlab("match", "idle", "idle", "--scheduler", address, code=2).err
@@ -82,7 +82,7 @@ def test_a_task_that_kills_its_workers_ends_in_a_message():
     options = ON_LOOPBACK | {"scheduler_kwargs": {"allowed_failures": 0}}
     with (
         LocalCluster(n_workers=1, **options) as local,
-        Cluster(local.scheduler_address) as cluster,
+        cluster_at(local.scheduler_address) as cluster,
         pytest.raises(InputError, match="workers keep dying"),
     ):
         list(cluster.run([partial(os._exit, 1)]))
@@ -90,7 +90,7 @@ def test_a_task_that_kills_its_workers_ends_in_a_message():
 
 def test_a_cluster_without_workers_or_scheduler_gets_a_message(sparlab, monkeypatch):
     for name in ("NO_WORKERS_SECONDS", "CONNECTING_SECONDS"):
-        monkeypatch.setattr(f"experiment.pilot.cluster.{name}", 1)
+        monkeypatch.setattr(f"sparlab.pilot.cluster.{name}", 1)
     with LocalCluster(n_workers=0, **ON_LOOPBACK) as empty:
         assert "no workers" in sparlab("match", "idle", "idle", "--scheduler", empty.scheduler_address, code=2).err
     with socket.socket() as deaf:
@@ -100,5 +100,5 @@ def test_a_cluster_without_workers_or_scheduler_gets_a_message(sparlab, monkeypa
 
 
 def test_without_the_extra_the_cure_is_named(sparlab, monkeypatch):
-    monkeypatch.setattr("experiment.cli.arguments.find_spec", lambda name: None)
+    monkeypatch.setattr("sparlab.errors.find_spec", lambda name: None)
     assert "[dask]" in sparlab("match", "idle", "idle", "--scheduler", "127.0.0.1:8786", code=2).err

@@ -9,7 +9,7 @@ import pytest
 from fightingice_files import frame_log, knock_out
 from studies import Scripted, attend, brief, write_study
 
-from experiment.cli import PANELS, main
+from sparlab.cli import PANELS, main
 
 COMMANDS = [command.__name__ for commands in PANELS.values() for command in commands]
 STILL = "class Still:\n    def act(self, view):\n        return None\n"

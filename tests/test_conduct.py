@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from studies import Scripted, attend, brief, change, edit_study, exported, files_holding, section, words, write_study
 
-from analysis.csv_files import write_csv
+from sparlab_analysis.csv_files import write_csv
 
 
 class Idle(Scripted):

@@ -10,9 +10,9 @@ from studies import (
 )
 from syncing import IN_GAME_1, disputed, everything, on_both_hubs, sync
 
-from experiment.study.enrolment import enrol
-from experiment.study.folder import open_study
-from experiment.study.roll import Enrolled, roll_of
+from sparlab.study.enrolment import enrol
+from sparlab.study.folder import open_study
+from sparlab.study.roll import Enrolled, roll_of
 
 
 @on_both_hubs

@@ -3,12 +3,12 @@
 import pytest
 from studies import brief, query, section, simulated_data, write_study
 
-from experiment.pilot.pilot_folder import open_pilot
-from experiment.pilot.simulation import run_pilot, sessions_to_do
-from experiment.pilot.workers import Cores
-from experiment.store import Pilot
-from experiment.study.design import Design
-from experiment.study.reporting import report_study
+from sparlab.api.reports import report_study
+from sparlab.pilot.pilot_folder import open_pilot
+from sparlab.pilot.simulation import run_pilot, sessions_to_do
+from sparlab.pilot.workers import Workers
+from sparlab.store import Pilot
+from sparlab.study.design import Design
 
 PILOT = Pilot(seed=3, participants=16, dropouts=12)
 
@@ -17,7 +17,7 @@ PILOT = Pilot(seed=3, participants=16, dropouts=12)
 def pilot(tmp_path_factory):
     root = tmp_path_factory.mktemp("dropouts")
     study = open_pilot(Design.from_folder(write_study(root / "study", brief)), root / "pilot", PILOT)
-    assert sessions_to_do(study) == len(list(run_pilot(study, Cores())))
+    assert sessions_to_do(study) == len(list(run_pilot(study, Workers())))
     assert sessions_to_do(study) == 0
     return study
 
@@ -51,11 +51,11 @@ def test_the_report_accounts_for_them(pilot):
 
 def test_a_pilot_that_is_cut_off_among_them_ends_the_same(pilot, tmp_path):
     for count in (5, 14):
-        running = run_pilot(open_pilot(pilot.design, tmp_path, PILOT), Cores(1))
+        running = run_pilot(open_pilot(pilot.design, tmp_path, PILOT), Workers(1))
         for _ in range(count):
             next(running)
         running.close()
-    list(run_pilot(open_pilot(pilot.design, tmp_path, PILOT), Cores(1)))
+    list(run_pilot(open_pilot(pilot.design, tmp_path, PILOT), Workers(1)))
     assert simulated_data(tmp_path) == simulated_data(pilot.folder)
 
 

@@ -4,8 +4,8 @@ import zlib
 
 import pytest
 
-from experiment.games import RoundPlan, new_game
-from experiment.protocol.games import DEFAULT_RULES
+from sparlab.games import all_games
+from sparlab.store.frames import as_rows
 
 # If one of these fails and no default has changed, raise that opponent's `edition`, and add the new checksum.
 CHECKSUMS = {
@@ -27,18 +27,18 @@ CHECKSUMS = {
     ("field", "FSM", 1): 1340114754,
     ("field", "FuSM", 1): 2877103422,
 }
-CASES = [(game, name) for game, rules in DEFAULT_RULES.items() for name in rules.opponents]
+GAMES = {game.name: game.usual().with_rules(round_seconds=12) for game in all_games()}
+CASES = [(game, name) for game in GAMES for name in GAMES[game].opponents]
 
 
 def checksum_of_play(game, name):
-    rules = DEFAULT_RULES[game].model_copy(update={"round_seconds": 12})
-    with new_game(rules).rounds_against(rules.opponents[name]) as start_round:
-        live = start_round(RoundPlan(1, seed=1))
+    with GAMES[game].rounds_against(GAMES[game].opponents[name]) as start_round:
+        live = start_round(GAMES[game].plan(1, seed=1))
         while not live.over:
             live.advance([16, 16, 17, 0, 2, 64, 24][live.frames_played // 20 % 7])
-    return zlib.crc32(repr(live.frames_from(0)).encode("ascii"))
+    return zlib.crc32(repr(as_rows(live.frames_from(0), 0)).encode("ascii"))
 
 
 @pytest.mark.parametrize(("game", "name"), CASES)
 def test_an_opponent_plays_as_its_edition_did(game, name):
-    assert checksum_of_play(game, name) == CHECKSUMS[game, name, DEFAULT_RULES[game].opponents[name].edition]
+    assert checksum_of_play(game, name) == CHECKSUMS[game, name, GAMES[game].opponents[name].edition]

@@ -4,11 +4,22 @@ import shutil
 from copy import deepcopy
 
 import pytest
-from studies import Scripted, altered_kai, attend, brief, edit_study, exported, files_holding, query, write_study
+from studies import (
+    Scripted,
+    altered_kai,
+    attend,
+    brief,
+    edit_study,
+    exported,
+    files_holding,
+    query,
+    save_character,
+    write_study,
+)
 
-from experiment.fight import builtin_character
-from experiment.study.allocation import allocate
-from experiment.study.folder import open_study
+from sparlab.games.fight import builtin_character
+from sparlab.study.allocation import allocate
+from sparlab.study.folder import open_study
 
 TRAINING = {"name": "Training", "steps": [{"step": "games", "against": "MctsAi", "questionnaire": "game_experience"}]}
 
@@ -130,10 +141,10 @@ def test_a_change_must_be_acknowledged_and_shows_in_the_report(sparlab, finished
 
 
 def test_restoring_undoes_any_edit_and_keeps_the_edited_files(sparlab, folder):
-    builtin_character().save(folder / "mine")
+    save_character(builtin_character(), folder / "mine")
     edit_study(folder, lambda protocol: protocol["game"].update(character="mine"))
     attend(folder, "A", Scripted())
-    altered_kai(STAND_A={"length": 30}).save(folder / "mine")
+    save_character(altered_kai(STAND_A={"length": 30}), folder / "mine")
     assert "game.character" in sparlab("check", folder, code=2).err
     (folder / "protocol.yaml").write_text("broken: [", encoding="utf-8")
     sparlab("amend", folder, "--restore")

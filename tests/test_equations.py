@@ -10,7 +10,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from experiment.opponents import arithmetic, equations
+from sparlab.games.fight.opponents import arithmetic, equations
 
 
 def near(value):

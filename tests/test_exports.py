@@ -6,10 +6,9 @@ import subprocess
 import pytest
 from conftest import require
 from openpyxl import load_workbook
-from studies import Scripted, attend, brief, contents, exported, write_study
+from studies import Scripted, attend, brief, change, contents, exported, write_study
 
-from experiment.study.export import Extras, export_study
-from experiment.study.folder import open_study
+from sparlab import Study
 
 REMARK = "=1+1 とても楽しい\x07"
 
@@ -21,8 +20,9 @@ def tables(tmp_path_factory):
 
     root = tmp_path_factory.mktemp("exports")
     folder = write_study(root / "study", brief, with_remarks)
-    attend(folder, "007", Scripted(values={"remarks": REMARK}))
-    export_study(open_study(folder), root / "tables", Extras(free_text=True))
+    attend(folder, "007", Scripted())
+    change(folder, f"UPDATE answers SET value = '{REMARK}' WHERE item = 'remarks'")  # no item takes the last character
+    Study(folder).export(root / "tables", free_text=True)
     return root / "tables"
 
 

@@ -8,11 +8,11 @@ from conftest import require
 from devices import Gamepad, StillWaiting, click, feed, key, tap
 from studies import Scripted, attend, brief, edit_study, exported, query
 
-from experiment.protocol.questionnaires import Questionnaire
-from experiment.screen.events import TEXTEDITING_EXT, LongComposition, sdl
-from experiment.screen.fonts import installed_typeface_with
-from experiment.screen.forms.form import ask_questionnaire
-from experiment.screen.lettering import Lettering
+from sparlab.desktop.events import TEXTEDITING_EXT, LongComposition, sdl
+from sparlab.desktop.fonts import installed_typeface_with
+from sparlab.desktop.forms.form import ask_questionnaire
+from sparlab.desktop.lettering import Lettering
+from sparlab.protocol.questionnaires import Questionnaire
 
 ITEMS = {
     "effort": {"scale": {"points": 10, "low": "None", "high": "Extreme"}},
@@ -105,7 +105,7 @@ def test_an_optional_item_must_be_answered_or_declined_and_text_may_stay_empty(w
 
 def test_keys_of_a_conversion_neither_edit_nor_pause_nor_confirm(window, monkeypatch):
     clock = {"now": 0}
-    monkeypatch.setattr("experiment.screen.text_input.perf_counter", lambda: clock["now"])
+    monkeypatch.setattr("sparlab.desktop.text_input.perf_counter", lambda: clock["now"])
     conversion = [
         composing("かんじ"),
         "BACKSPACE",
@@ -140,7 +140,7 @@ def test_a_long_composition_is_kept_whole_by_whoever_turns_away(window, turning_
 
 def test_mashed_or_held_buttons_type_nothing(window, monkeypatch):
     clock = {"now": 0}
-    monkeypatch.setattr("experiment.screen.inputs.perf_counter", lambda: clock["now"])
+    monkeypatch.setattr("sparlab.desktop.inputs.perf_counter", lambda: clock["now"])
     window.inputs.take()
     held = [key("X"), lambda: clock.update(now=5), typed("x"), key("X", pygame.KEYUP)]
     assert values(window, items("remarks"), "Z", typed("z"), *held, typed("fun"), "TAB", "RETURN") == ["fun"]
@@ -149,7 +149,7 @@ def test_mashed_or_held_buttons_type_nothing(window, monkeypatch):
 def test_response_times_run_to_the_last_change_and_leave_pauses_out(window, monkeypatch):
     clock = {"now": 100}
     for module in ("forms.form", "notices"):
-        monkeypatch.setattr(f"experiment.screen.{module}.perf_counter", lambda: clock["now"])
+        monkeypatch.setattr(f"sparlab.desktop.{module}.perf_counter", lambda: clock["now"])
 
     def wait(seconds):
         return lambda: clock.update(now=clock["now"] + seconds)

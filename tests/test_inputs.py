@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from studies import edited
 
-from experiment.errors import InputError
-from experiment.fight import Key
-from experiment.protocol import bundled_protocol_text, parse_protocol
-from experiment.protocol.controls import Controls
-from experiment.screen.inputs import Inputs, Signal
+from sparlab.desktop.inputs import Inputs, Signal
+from sparlab.errors import InputError
+from sparlab.games.fight import Key
+from sparlab.protocol.controls import Controls
+from sparlab.protocol.loading import bundled_protocol_text, parse_protocol
 
 
 def masks(window, *frames):

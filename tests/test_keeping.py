@@ -11,8 +11,8 @@ from sqlalchemy import event
 from sqlalchemy.pool import Pool
 from studies import Scripted, attend, brief, contents, copy_of, files_holding, query, write_study
 
-from experiment.store import Database, Fault, StoreError, backups
-from experiment.study.folder import open_study
+from sparlab.store import Database, Fault, StoreError, backups
+from sparlab.study.folder import open_study
 
 
 @pytest.fixture(scope="module")

@@ -6,11 +6,11 @@ import pytest
 from kills import kill_pilots, kill_sessions
 from studies import query
 
-from experiment.pilot.pilot_folder import open_pilot
-from experiment.pilot.simulation import run_pilot
-from experiment.pilot.workers import Cores
-from experiment.store import Pilot
-from experiment.study.design import Design
+from sparlab.pilot.pilot_folder import open_pilot
+from sparlab.pilot.simulation import run_pilot
+from sparlab.pilot.workers import Workers
+from sparlab.store import Pilot
+from sparlab.study.design import Design
 
 pytestmark = pytest.mark.slow
 
@@ -29,5 +29,5 @@ def test_a_pilot_that_was_killed_while_making_its_folder_goes_on(folder, tmp_pat
     (pilot / "data" / "study.sqlite").touch()
     open_pilot(design, pilot, Pilot(1, 1))
     (pilot / "protocol.yaml").unlink()
-    assert list(run_pilot(open_pilot(design, pilot, Pilot(1, 1)), Cores(1))) == ["Day 1", "Day 2"]
+    assert list(run_pilot(open_pilot(design, pilot, Pilot(1, 1)), Workers(1))) == ["Day 1", "Day 2"]
     assert query(pilot, "SELECT simulated FROM study").simulated.tolist() == [1]

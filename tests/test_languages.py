@@ -6,17 +6,15 @@ import pygame
 import pytest
 from conftest import require
 from devices import open_window
-from studies import Scripted, attend, brief, edit_study, section
+from studies import Scripted, attend, brief, edit_study, game_of, section
 
-from experiment.errors import InputError
-from experiment.games import new_game
-from experiment.protocol import bundled_protocol_text, parse_protocol
-from experiment.protocol.reading import Reading
-from experiment.protocol.shown import shown_texts
-from experiment.protocol.texts import Texts
-from experiment.screen.canvas import Canvas
-from experiment.screen.lettering import Lettering
-from experiment.screen.looks import look_of
+from sparlab.desktop.lettering import Lettering
+from sparlab.errors import InputError
+from sparlab.gamekit.canvas import Canvas
+from sparlab.games.fight.game import Fight
+from sparlab.protocol.loading import bundled_protocol_text, load_protocol, parse_protocol
+from sparlab.protocol.reading import Reading
+from sparlab.protocol.shown import shown_texts
 
 LANGUAGES = ["ja", "ko", "zh", "de", "fr", "es"]
 STUDIES = ["ishihara2018", "demediuk2019", "kim2015"]
@@ -34,14 +32,15 @@ def listed_as_english(printed):
 @pytest.fixture
 def no_font_check(monkeypatch):
     """So that these tests need no font on the PC."""
-    monkeypatch.setattr("experiment.screen.lettering.check_glyphs", lambda protocol, folder: iter(()))
+    monkeypatch.setattr("sparlab.api.checking.check_glyphs", lambda protocol, folder: iter(()))
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_every_built_in_text_is_translated_with_its_placeholders(language):
-    texts = parse_protocol(f"{ENGLISH}language: {language}\n").texts
-    assert texts.model_fields_set == set(Texts.model_fields)
-    for name, english in Texts():
+@pytest.mark.parametrize("source", ["ishihara2018", "kim2015"])
+def test_every_built_in_text_is_translated_with_its_placeholders(language, source):
+    texts = game_of(f"{bundled_protocol_text(source)}language: {language}\n").texts
+    assert texts.model_fields_set == set(type(texts).model_fields)
+    for name, english in type(texts)():
         assert sorted(re.findall("{.*?}|[←→↑↓]", getattr(texts, name))) == sorted(re.findall("{.*?}|[←→↑↓]", english))
         assert getattr(texts, name) != english or len(english.split()) == 1 or "{number}" in english or "keyb" in name
 
@@ -102,7 +101,7 @@ def test_a_japanese_study_shows_no_english_and_its_report_says_what_it_is(sparla
 
 
 def test_own_texts_come_before_the_language_and_a_region_reads_its_language():
-    texts = parse_protocol(f"{ENGLISH}language: de_at\ntexts: {{you: Du}}\n").texts
+    texts = game_of(f"{ENGLISH}language: de_at\ntexts: {{you: Du}}\n").texts
     assert (texts.you, texts.opponent) == ("Du", "Gegner")
 
 
@@ -118,7 +117,9 @@ def test_check_lists_the_pages_and_pasted_texts_that_are_still_english(sparlab, 
 
 @pytest.mark.parametrize("settings", [{"language": "it"}, {"language": "zh-TW"}, {}])
 def test_check_lists_what_a_translation_by_hand_has_missed(sparlab, folder, settings, no_font_check):
-    own = {name: f"è {text}" for name, text in Texts() if name not in ("paused", "move_leap", "monster_waits")}
+    own = {
+        name: f"è {text}" for name, text in Fight.texts_type() if name not in ("paused", "move_leap", "monster_waits")
+    }
     edit_study(folder, lambda protocol: protocol.update(texts=own, **settings))
     printed = sparlab("check", folder).out
     # Nobody in a fighting study sees a monster.
@@ -163,7 +164,7 @@ def test_a_full_width_sign_that_would_change_the_study_is_a_mistake_unless_it_is
     text = ENGLISH.replace(english, typed)
     with pytest.raises(InputError, match=f"(?s)a mistake.*{cure}"):
         parse_protocol(text)
-    assert parse_protocol(text, reading=Reading.present()) != parse_protocol(ENGLISH)
+    assert load_protocol(text, reading=Reading.present(Fight))[0] != parse_protocol(ENGLISH)
 
 
 def test_a_quoted_label_may_have_a_full_width_comma():
@@ -191,7 +192,7 @@ def test_each_language_gets_its_own_shapes_of_an_ideograph():
 @pytest.mark.parametrize("source", ["ishihara2018", "kim2015"])
 @pytest.mark.parametrize("language", ["en", "de", "fr", "es"])
 def test_the_controls_are_named_in_full_size(headless, monkeypatch, source, language):
-    protocol = parse_protocol(f"{bundled_protocol_text(source)}language: {language}\n")
+    game = game_of(f"{bundled_protocol_text(source)}language: {language}\n")
     long_name = "Aufwärtsschlag oder Beinfeger nach vorn"
     sizes, write = {}, Canvas.write
 
@@ -201,8 +202,8 @@ def test_the_controls_are_named_in_full_size(headless, monkeypatch, source, lang
 
     monkeypatch.setattr(Canvas, "write", noting_size)
     with open_window() as window:
-        for window.texts in (protocol.texts, protocol.texts.model_copy(update={"move_low_forward": long_name})):
-            look_of(window, new_game(protocol.game)).card.draw(200)
+        for window.texts in (game.texts, game.texts.model_copy(update={"move_low_forward": long_name})):
+            game.look(window).card.draw(200)
     names = [text for name, text in window.texts if name.startswith(("move_", "monster_")) and text in sizes]
     assert len(names) >= 6
     assert {sizes[name] for name in names} == {17}

@@ -21,8 +21,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from experiment.errors import InputError
-from experiment.fightingice.logs import read_log
+from sparlab.errors import InputError
+from sparlab.games.fight.fightingice.logs import read_log
 
 LENGTH = 12
 NAME = "HPMode_KeyBoard_My_AI 2_2018.06.27-11.15.22"

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from studies import contents, edit_study
 
-from analysis.stats.intervals import mean_with_interval, share_with_interval
-from experiment.errors import InputError
-from experiment.opponents.naming import parse_variants
+from sparlab.errors import InputError
+from sparlab.games.fight.game import Fight
+from sparlab_analysis.stats.intervals import mean_with_interval, share_with_interval
 
 
 def as_table(sparlab, *arguments):
@@ -174,5 +174,5 @@ def test_an_impossible_match_is_refused(sparlab, arguments, message):
 def test_any_parameters_are_read_or_refused_and_a_label_reads_back_the_same(parts):
     variants = []
     with suppress(InputError):
-        variants = parse_variants("BEAI:scale=5" + "".join(parts))
-    assert [parse_variants(one.label) for one in variants] == [[one] for one in variants]
+        variants = Fight.usual().variants("BEAI:scale=5" + "".join(parts))
+    assert [Fight.usual().variants(one.label) for one in variants] == [[one] for one in variants]

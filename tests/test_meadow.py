@@ -5,32 +5,39 @@ from itertools import combinations
 import numpy as np
 import pygame
 import pytest
-from devices import Gamepad
+from devices import Gamepad, open_window
 from studies import Scripted, attend, query, shorten, write_study
 
-from experiment.field import State
-from experiment.field.ground import Place
-from experiment.games import RoundPlan, new_game
-from experiment.keys import Key
-from experiment.protocol.games import FieldRules
-from experiment.screen.banner import draw_banner
-from experiment.screen.inputs import Press
-from experiment.screen.looks import look_of
-from experiment.screen.meadow.scenery import to_screen
-from experiment.screen.pacing import Pacer
-from experiment.screen.playing import play_bout
-from experiment.screen.replaying import Viewer
-from experiment.screen.sounds import Sound
-from experiment.session.bout import Billing, Bout
-from experiment.session.playback import stored_rounds
-from experiment.study.folder import open_study
+from sparlab.desktop.banner import draw_banner
+from sparlab.desktop.inputs import Press
+from sparlab.desktop.pacing import Pacer
+from sparlab.desktop.playing import play_bout
+from sparlab.desktop.replaying import Viewer
+from sparlab.gamekit.keys import Key
+from sparlab.gamekit.rounds import Billing
+from sparlab.gamekit.sounds import Sound
+from sparlab.games.field.engine.ground import Place
+from sparlab.games.field.engine.monster import State
+from sparlab.games.field.game import Field
+from sparlab.games.field.rules import FieldRules
+from sparlab.games.field.scene.scenery import to_screen
+from sparlab.games.field.texts import FieldTexts
+from sparlab.session.bout import Bout
+from sparlab.session.playback import stored_rounds
+from sparlab.study.folder import open_study
+
+
+@pytest.fixture
+def window(headless):
+    with open_window(texts=FieldTexts()) as opened:
+        yield opened
 
 
 def staged(window, controller="FSM", seed=1, **numbers):
-    game = new_game(FieldRules(**numbers))
+    game = Field.usual(FieldRules(**numbers))
     with game.rounds_against(game.rules.opponents[controller]) as start_round:
-        live = start_round(RoundPlan(1, seed))
-    return live, look_of(window, game)
+        live = start_round(game.plan(1, seed))
+    return live, game.look(window)
 
 
 def pixels(window):

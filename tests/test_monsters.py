@@ -7,10 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from experiment.field import CONTROLLERS, Crossing, FieldSettings, Monster, State
-from experiment.field.fuzzy import memberships
-from experiment.field.ground import HEIGHT, PIXEL, WIDTH, Place
-from experiment.keys import Key
+from sparlab.gamekit.keys import Key
+from sparlab.games.field.engine.crossing import Crossing
+from sparlab.games.field.engine.fuzzy import memberships
+from sparlab.games.field.engine.ground import HEIGHT, PIXEL, WIDTH, Place
+from sparlab.games.field.engine.monster import Monster, State
+from sparlab.games.field.engine.settings import CONTROLLERS, FieldSettings
 
 HOME = Place(500 * PIXEL, 240 * PIXEL)
 FAR = 2000

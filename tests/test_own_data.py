@@ -3,7 +3,7 @@
 import pytest
 from studies import Scripted, attend, contents, copy_of, edit_study, files_holding, query, shorten, write_study
 
-from experiment.study.folder import open_study
+from sparlab.study.folder import open_study
 
 pytestmark = pytest.mark.slow
 
@@ -109,6 +109,9 @@ def test_own_parameters_may_be_called_like_sparlabs_later_keys(sparlab, study):
     code = "def mine(before, after, ties=0.5, data_files=''):\n    return ties * after.own.hp\n"
     (study / "mine.py").write_text(code, encoding="utf-8")
     edit_study(study, lambda protocol: against_mine(protocol, ties=2, data_files="notes.txt"))
-    assert open_study(study).protocol.opponent("Mine").arguments == {"ties": 2, "data_files": "notes.txt"}
+    assert open_study(study, may_run=True).design.game.opponents["Mine"].arguments == {
+        "ties": 2,
+        "data_files": "notes.txt",
+    }
     attend(study, "A", Scripted())
     sparlab("report", study)

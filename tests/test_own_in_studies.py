@@ -11,7 +11,7 @@ import pytest
 from ruamel.yaml import YAML
 from studies import Scripted, attend, copy_of, edit_study, exported, query, section, shorten, write_study
 
-from experiment.session.runner import Ending
+from sparlab.session.runner import Ending
 
 pytestmark = pytest.mark.slow
 
@@ -20,7 +20,7 @@ TUTORIAL = Path(__file__).parents[1] / "docs" / "own-opponents.md"
 MOODY = """
 import random
 from pathlib import Path
-from experiment.fight import Action
+from sparlab.games.fight import Action
 
 Path("ran.txt").touch()
 

@@ -8,16 +8,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from experiment.errors import InputError, OpponentFailure
-from experiment.fight import P2, Action, Key, Round, Setup, builtin_character, replay_keys
-from experiment.opponents import new_player, parse_opponent
+from sparlab.errors import InputError, OpponentFailure
+from sparlab.games.fight import P2, Action, Key, Round, Setup, builtin_character, replay_keys
+from sparlab.games.fight.game import Fight
+from sparlab.games.fight.rounds import new_player
 
 KAI = builtin_character()
 FILES = {
     "mine.py": """
         import json, math, os, random, time
         from dataclasses import dataclass
-        from experiment.fight import Action, Key
+        from sparlab.games.fight import Action, Key
         from parts.curves import squashed
 
         GAMES = []
@@ -82,9 +83,9 @@ def home(tmp_path_factory):
 
 def face(home, name, p1_keys, deadline=np.inf, **parameters):
     """Both sides' keys."""
-    opponent = parse_opponent(f"mine.py:{name}:{','.join(f'{key}=0' for key in parameters)}", folders=[home])
+    opponent = Fight.usual().opponent(f"mine.py:{name}:{','.join(f'{key}=0' for key in parameters)}", folders=[home])
     live = Round(Setup(KAI, KAI))
-    with new_player(opponent.with_values(opponent.parameters | parameters), P2) as player:
+    with new_player(opponent.with_parameters(parameters), P2) as player:
         player.deadline = deadline
         player.start_round(live, seed=1)
         for keys in p1_keys:
@@ -182,18 +183,18 @@ def test_one_that_keeps_the_game_crawling_fails_in_real_time(home):
         ("mine.py:even:scale=wide", "should be a number"),
         ("mine.py:Returns", "code has no default"),
         ("mine.py:Gambler:playouts=3", "no parameter 'playouts'"),
-        ("parts/curves.py:squashed", "is no opponent. Make it a function of .before, after."),
+        ("mine.py:squashed", "is no opponent. Make it a function of .before, after."),
         ("parts/unused.py", "unused.py, line 1: invalid syntax"),
         ("yours.py:even", "There is no file .*yours.py"),
     ],
 )
 def test_a_wrong_name_or_parameter_is_explained(home, text, told):
     with pytest.raises(InputError, match=told):
-        parse_opponent(text, folders=[home])
+        Fight.usual().opponent(text, folders=[home])
 
 
 def test_the_source_is_the_file_and_what_it_imports_from_its_folder(home):
-    assert set(parse_opponent("mine.py:even", folders=[home]).sources) == {
+    assert set(Fight.usual().opponent("mine.py:even", folders=[home]).code.sources) == {
         "mine.py",
         "parts/curves.py",
         "parts/plain.py",

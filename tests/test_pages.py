@@ -6,15 +6,15 @@ from devices import Gamepad, StillWaiting, click, feed, key, open_window
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from experiment.protocol import bundled_protocol_text, parse_protocol
-from experiment.protocol.controls import Controls
-from experiment.protocol.model import Display
-from experiment.protocol.texts import Texts
-from experiment.screen.forms import form
-from experiment.screen.lettering import Lettering
-from experiment.screen.pages import ask_consent, show_page
-from experiment.screen.window import Window
-from experiment.session.participant import Left
+from sparlab.desktop.forms import form
+from sparlab.desktop.lettering import Lettering
+from sparlab.desktop.pages import ask_consent, show_page
+from sparlab.desktop.window import Window
+from sparlab.gamekit.texts import Texts
+from sparlab.protocol.controls import Controls
+from sparlab.protocol.loading import bundled_protocol_text, parse_protocol
+from sparlab.protocol.model import Display
+from sparlab.session.participant import Left
 
 PROTOCOL = parse_protocol(bundled_protocol_text("ishihara2018"))
 EXPERIENCE = PROTOCOL.questionnaires["game_experience"]
@@ -42,11 +42,11 @@ def test_an_unanswered_item_cannot_be_confirmed(window):
 
 def test_arrows_answer_only_once_the_mashing_has_stopped(window, monkeypatch):
     arrows = ["RIGHT", "RIGHT", "DOWN"] * 6
-    monkeypatch.setattr("experiment.screen.inputs.perf_counter", lambda: 0)
+    monkeypatch.setattr("sparlab.desktop.inputs.perf_counter", lambda: 0)
     window.inputs.take()  # the last frame of a fight
     with pytest.raises(StillWaiting):
         ask_questionnaire(feed(window, *arrows, "RETURN"), EXPERIENCE)
-    monkeypatch.setattr("experiment.screen.inputs.perf_counter", lambda: 1)
+    monkeypatch.setattr("sparlab.desktop.inputs.perf_counter", lambda: 1)
     assert set(ask_questionnaire(feed(window, *arrows, "RETURN"), EXPERIENCE).values()) == {2}
 
 
@@ -65,7 +65,7 @@ def test_long_consent_cannot_be_given_before_its_end_has_shown(window):
 def test_a_double_press_neither_consents_nor_skips_a_page(window, monkeypatch):
     agree = click(1100, 678)
     assert ask_consent(feed(window, agree), "Consent", "Text")
-    monkeypatch.setattr("experiment.screen.sheet.perf_counter", lambda: 0)
+    monkeypatch.setattr("sparlab.desktop.sheet.perf_counter", lambda: 0)
     with pytest.raises(StillWaiting):
         ask_consent(feed(window, agree), "Consent", "Text")
     with pytest.raises(StillWaiting):
@@ -74,7 +74,7 @@ def test_a_double_press_neither_consents_nor_skips_a_page(window, monkeypatch):
 
 def test_a_double_press_on_resuming_does_not_turn_the_page(window, monkeypatch):
     clock = {"now": 0}
-    monkeypatch.setattr("experiment.screen.sheet.perf_counter", lambda: clock["now"])
+    monkeypatch.setattr("sparlab.desktop.sheet.perf_counter", lambda: clock["now"])
     with pytest.raises(StillWaiting):
         show_page(feed(window, lambda: clock.update(now=9), "ESCAPE", "RETURN", "RETURN"), "Debriefing", "Text")
 

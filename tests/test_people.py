@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from studies import Scripted, attend, brief, change, contents, edit_study, exported, files_holding, query
 
-from experiment.session.participant import Left
-from experiment.store.backups import back_up
-from experiment.study import ids
-from experiment.study.enrolment import enrol, unused_id
-from experiment.study.folder import open_study
-from experiment.study.roll import Enrolled
+from sparlab.session.participant import Left
+from sparlab.store.backups import back_up
+from sparlab.study import ids
+from sparlab.study.enrolment import enrol, unused_id
+from sparlab.study.folder import open_study
+from sparlab.study.roll import Enrolled
 
 SECRET = "私は山田花子です"
 

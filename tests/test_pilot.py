@@ -9,19 +9,29 @@ import pandas as pd
 import pytest
 from browser import in_browser
 from scipy import stats
-from studies import edit_study, exported, pilot_and_export, query, section, shorten, simulated_data, write_study
+from studies import (
+    edit_study,
+    exported,
+    pilot_and_export,
+    query,
+    save_character,
+    section,
+    shorten,
+    simulated_data,
+    write_study,
+)
 
-from experiment.fight import builtin_character, parse_character
-from experiment.pilot.participant import SimulatedParticipant
-from experiment.pilot.pilot_folder import open_pilot
-from experiment.pilot.simulation import run_pilot
-from experiment.pilot.workers import Cores
-from experiment.session.participant import Occasion
-from experiment.store import Pilot
-from experiment.study.design import Design
-from experiment.study.folder import open_study
-from experiment.study.reporting.games import play_of
-from experiment.study.tables import read_stored
+from sparlab.games.fight import builtin_character, parse_character
+from sparlab.pilot.participant import SimulatedParticipant
+from sparlab.pilot.pilot_folder import open_pilot
+from sparlab.pilot.simulation import run_pilot
+from sparlab.pilot.workers import Workers
+from sparlab.session.tasks import Occasion
+from sparlab.store import Pilot
+from sparlab.study.design import Design
+from sparlab.study.folder import open_study
+from sparlab.study.reporting.games import play_of
+from sparlab.study.tables import read_stored
 
 PEOPLE = 9
 TABLES = ["participants", "sessions", "rounds", "frames", "responses", "wide", "codebook"]
@@ -219,11 +229,11 @@ def test_the_page_works_in_a_browser(root, tmp_path, chromium):
 
 def test_a_seed_gives_the_same_data_in_one_process_and_after_a_break(root, tmp_path):
     design = Design.from_folder(root / "study")
-    running = run_pilot(open_pilot(design, tmp_path, Pilot(4, PEOPLE)), Cores(1))
+    running = run_pilot(open_pilot(design, tmp_path, Pilot(4, PEOPLE)), Workers(1))
     for _ in range(PEOPLE + 2):
         next(running)
     running.close()
-    assert len(list(run_pilot(open_pilot(design, tmp_path, Pilot(4, PEOPLE)), Cores(1)))) == PEOPLE - 2
+    assert len(list(run_pilot(open_pilot(design, tmp_path, Pilot(4, PEOPLE)), Workers(1)))) == PEOPLE - 2
     assert simulated_data(tmp_path) == simulated_data(root / "pilot")
 
 
@@ -254,12 +264,14 @@ def test_answers_follow_what_happened(root):
 
 def test_a_pilot_carries_the_studys_own_character(sparlab, folder, tmp_path):
     kai = builtin_character()
-    parse_character(kai.settings_text, kai.motions_text.replace("STAND_A,22", "STAND_A,19")).save(tmp_path / "mine")
+    save_character(
+        parse_character(kai.settings_text, kai.motions_text.replace("STAND_A,22", "STAND_A,19")), tmp_path / "mine"
+    )
     edit_study(folder, lambda protocol: protocol["game"].update(character="../mine"))
     sparlab("simulate", folder, "--out", tmp_path / "far" / "pilot", "--participants", 1)
     shutil.rmtree(tmp_path / "mine")
     sparlab("report", tmp_path / "far" / "pilot")
-    assert "STAND_A,19" in query(tmp_path / "far" / "pilot", "SELECT * FROM protocols").character_motions_text[0]
+    assert "STAND_A,19" in query(tmp_path / "far" / "pilot", "SELECT * FROM protocols").game_files[0]
 
 
 def test_an_empty_study_reports_and_exports(sparlab, folder):

@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from experiment.errors import InputError
-from experiment.fight import P1, P2, Action, Key, Round, Setup, builtin_character, replay_keys
-from experiment.opponents import BUILT_IN, new_player, parse_opponent
-from experiment.opponents.keystrokes import keys_for
-from experiment.pilot.match import Terms, play_matches
-from experiment.pilot.workers import Cores
+from sparlab.errors import InputError
+from sparlab.games.fight import P1, P2, Action, Key, Round, Setup, builtin_character, replay_keys
+from sparlab.games.fight.game import Fight
+from sparlab.games.fight.matches.playing import Terms, play_matches
+from sparlab.games.fight.opponents.keystrokes import keys_for
+from sparlab.games.fight.opponents.settings import BUILT_IN
+from sparlab.games.fight.rounds import new_player
+from sparlab.pilot.workers import Workers
 
 KAI = builtin_character()
 SETUP = Setup(KAI, KAI)
@@ -26,7 +28,9 @@ def face(player, p1_keys, seed=1):
 
 def match(p1, p2, rounds=9):
     return pd.DataFrame(
-        play_matches([(parse_opponent(p1), parse_opponent(p2))], Terms(SETUP, rounds, seed=7), Cores(1))
+        play_matches(
+            [(Fight.usual().opponent(p1), Fight.usual().opponent(p2))], Terms(SETUP, rounds, seed=7), Workers(1)
+        )
     )
 
 
@@ -74,7 +78,7 @@ def test_an_opponent_searches_only_with_control(name, pause, budget):
 
 
 def test_habits_count_started_actions_by_distance_through_the_game():
-    player = new_player(parse_opponent("eAI:distance_bands=300"), P2)
+    player = new_player(Fight.usual().opponent("eAI:distance_bands=300"), P2)
     for _ in range(2):
         live = Round(SETUP)
         player.start_round(live, 0)
@@ -134,4 +138,4 @@ def test_uct_wins_and_its_adaptive_forms_keep_the_fight_close():
 )
 def test_a_wrong_opponent_is_refused(text, message):
     with pytest.raises(InputError, match=message):
-        parse_opponent(text)
+        Fight.usual().opponent(text)

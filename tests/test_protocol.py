@@ -11,14 +11,14 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
-from studies import edited
+from studies import edited, game_of
 
-from experiment.errors import InputError
-from experiment.opponents import BUILT_IN
-from experiment.protocol import bundled_protocol_text, parse_protocol, read_protocol_text
-from experiment.screen.lettering import check_glyphs
-from experiment.session.agenda import agenda_of
-from experiment.study.design import Design
+from sparlab.desktop.lettering import check_glyphs
+from sparlab.errors import InputError, ProtocolError
+from sparlab.gamekit.own_code import Shelf
+from sparlab.games.fight.opponents.settings import BUILT_IN
+from sparlab.protocol.loading import bundled_protocol_text, load_protocol, parse_protocol, read_protocol_text
+from sparlab.session.agenda import agenda_of
 
 TEXT = bundled_protocol_text("ishihara2018")
 PROTOCOL = parse_protocol(TEXT)
@@ -43,16 +43,16 @@ def test_the_bundled_protocol_is_the_papers_procedure():
         ("instructions", None),
     ]
     assert (day_1.steps[3].seconds, day_2.steps[1].seconds) == (300, 300)
-    assert (PROTOCOL.game.rounds, PROTOCOL.game.round_seconds, PROTOCOL.game.max_hp) == (3, 60, 400)
+    assert (PROTOCOL.game.rounds, PROTOCOL.game.round_seconds, PROTOCOL.game.rules["max_hp"]) == (3, 60, 400)
 
 
 def test_the_parameters_it_calls_defaults_are_the_defaults():
-    assert {name: PROTOCOL.opponent(name) for name in BUILT_IN} == BUILT_IN
+    assert game_of(TEXT).opponents == BUILT_IN
 
 
 def test_nothing_that_participants_read_names_an_opponent():
     pages = [step for session in PROTOCOL.sessions for step in session.steps if hasattr(step, "text")]
-    shown = repr([pages, PROTOCOL.questionnaires, PROTOCOL.texts])
+    shown = repr([pages, PROTOCOL.questionnaires, PROTOCOL.game.texts])
     assert not [name for name in ("MctsAi", "eAI", "TPOSAS", "BEAI") if name in shown]
 
 
@@ -61,9 +61,9 @@ def test_parameters_and_variants_can_be_set():
         protocol["opponents"]["BEAI"].update(exploration=1.5, milliseconds=16.5)
         protocol["opponents"]["wide"] = {"base": "BEAI", "scale": 90}
 
-    protocol = parse_protocol(edited(TEXT, edit))
-    assert (protocol.opponent("BEAI").exploration, protocol.opponent("BEAI").milliseconds) == (1.5, 16.5)
-    assert protocol.opponent("wide") == protocol.opponent("BEAI").model_copy(update={"scale": 90})
+    opponents = game_of(edited(TEXT, edit)).opponents
+    assert (opponents["BEAI"].exploration, opponents["BEAI"].milliseconds) == (1.5, 16.5)
+    assert opponents["wide"] == opponents["BEAI"].model_copy(update={"scale": 90})
 
 
 def test_a_section_whose_lines_are_all_commented_out_has_its_defaults():
@@ -74,7 +74,7 @@ def test_keywords_may_be_in_any_letter_case():
     text = TEXT.replace("step: games", "step: Games").replace("type: number", "type: NUMBER")
     assert parse_protocol(text) == PROTOCOL
     assert (
-        parse_protocol(TEXT.replace("lookahead: fightingice", "lookahead: FightingICE")).opponent("MctsAi")
+        game_of(TEXT.replace("lookahead: fightingice", "lookahead: FightingICE")).opponents["MctsAi"]
         == BUILT_IN["MctsAi"]
     )
 
@@ -118,7 +118,7 @@ def test_words_that_old_yaml_took_for_booleans_stay_words():
         ("round_seconds: 60", "round_seconds：60", "the full-width '：'"),
         ("round_seconds: 60", "round_seconds:\xa060", "a no-break space"),
         ("rounds: 3", "rounds: ３", "half-width digits"),
-        ("type: number, text", "type: choice, options: [左、右], text", "'options'. This line has the full-width '、'"),
+        ("type: number, text", "type: choice, options: [左、右], text", "A full-width comma does not divide '左、右'"),
     ],
 )
 def test_a_mistake_is_reported_with_its_line_and_cure(old, new, message):
@@ -134,17 +134,19 @@ def test_an_indented_japanese_paragraph_does_not_hide_a_syntax_error():
         parse_protocol(text.replace("  max_hp: 400", "  rounds: 4", 1))
 
 
-MISTAKES = [
+OF_ONE_VALUE = [
     ("rounds: 3", "rounds: 0"),
-    ("# character: ZEN", "character: nowhere"),
     ("light: Z", "light: Zed"),
-    ("scale: 30", "scale: -1"),
-    ("title: Taking part", "title: \U0010fff0 Taking part"),
     ("title: How to play", "titel: How to play"),
     ("step: practice", "step: practise"),
+    ("min: 18", "min: young"),
+]
+BETWEEN_VALUES = [
+    ("# character: ZEN", "character: nowhere"),
+    ("scale: 30", "scale: -1"),
+    ("title: Taking part", "title: \U0010fff0 Taking part"),
     ("against: idle", "against: idel"),
     ("[MctsAi, MctsAi, MctsAi]", "[MctsAI]"),
-    ("min: 18", "min: young"),
     ("[content, enjoyable]", "[content, enjoyed]"),
     ("ideal: 3", "ideal: 9"),
     ("check: [challenge]", "check: [chalenge]"),
@@ -153,16 +155,17 @@ MISTAKES = [
 
 
 @settings(max_examples=10)
-@given(st.sets(st.sampled_from(MISTAKES), min_size=2))
-@example(set(MISTAKES))
-def test_mistakes_of_every_kind_are_reported_at_once_and_each_only_once(made):
+@given(st.sets(st.sampled_from(OF_ONE_VALUE + BETWEEN_VALUES), min_size=2))
+@example(set(OF_ONE_VALUE + BETWEEN_VALUES))
+@example(set(BETWEEN_VALUES))
+def test_all_mistakes_of_a_stage_are_reported_at_once_and_each_only_once(made):
     text, folder = TEXT, Path("no such folder")
     for old, new in made:
         text = text.replace(old, new, 1)
-    with pytest.raises(InputError) as refusal:
-        Design.from_text(text, folder, [partial(check_glyphs, folder=folder)])
+    with pytest.raises(ProtocolError) as refusal:
+        load_protocol(text, more_checks=[partial(check_glyphs, folder=folder)], shelf=Shelf(folder))
     reported = re.findall(r"line (\d+) ", str(refusal.value))
-    assert list(map(int, reported)) == sorted(line_of(TEXT, old) for old, _ in made)
+    assert list(map(int, reported)) == sorted(line_of(TEXT, old) for old, _ in made.intersection(OF_ONE_VALUE) or made)
 
 
 def test_a_study_must_record_consent():
@@ -186,7 +189,7 @@ def test_any_values_anywhere_load_or_get_a_message(damage):
         node, key = places[number % len(places)]
         node[key] = value
     with suppress(InputError):
-        assert parse_protocol(json.dumps(document), more_checks=[partial(check_glyphs, folder=Path())]).sessions
+        assert load_protocol(json.dumps(document), more_checks=[partial(check_glyphs, folder=Path())])[0].sessions
 
 
 def test_skill_cannot_be_used_once_its_session_is_removed():
@@ -240,8 +243,6 @@ def test_another_encoding_is_refused(sparlab, folder):
 
 def test_the_listed_texts_can_be_pasted_into_a_protocol(sparlab, folder):
     listed = sparlab("check", folder, "--texts").out
-    assert parse_protocol(TEXT + listed.replace('"You"', '"Du"')).texts == PROTOCOL.texts.model_copy(
-        update={"you": "Du"}
-    )
+    assert parse_protocol(TEXT + listed.replace('"You"', '"Du"')).game.texts == PROTOCOL.game.texts | {"you": "Du"}
     with pytest.raises(InputError, match="no placeholder named 'numbr'"):
         parse_protocol(TEXT + listed.replace("{number}", "{numbr}"))

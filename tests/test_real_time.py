@@ -9,17 +9,17 @@ import pygame
 import pytest
 from devices import Gamepad, feed, key
 
-from experiment.fight import Key
-from experiment.games import RoundPlan, new_game
-from experiment.opponents import BUILT_IN
-from experiment.protocol.games import FightRules
-from experiment.screen.looks import look_of
-from experiment.screen.notices import wait_for_saving
-from experiment.screen.pacing import Pacer
-from experiment.screen.playing import play_bout
-from experiment.session.bout import Billing, Bout
-from experiment.session.participant import Left
-from experiment.store import Database, Identity, Writer, schema
+from sparlab.desktop.notices import wait_for_saving
+from sparlab.desktop.pacing import Pacer
+from sparlab.desktop.playing import play_bout
+from sparlab.gamekit.rounds import Billing
+from sparlab.games.fight import Key
+from sparlab.games.fight.game import Fight
+from sparlab.games.fight.opponents.settings import BUILT_IN
+from sparlab.games.fight.rules import FightRules
+from sparlab.session.bout import Bout
+from sparlab.session.participant import Left
+from sparlab.store import Database, Identity, Writer, schema
 
 
 class Clock:
@@ -61,9 +61,9 @@ def test_the_game_never_races_after_a_stall(stall):
 
 def play(window, happenings):
     """Play 30 frames against idle. `happenings` are called once the frame of their number, or a notice, has shown."""
-    clock, game = Clock(), new_game(FightRules().under_load(seconds=0.5))
+    clock, game = Clock(), Fight.usual(FightRules().under_load(seconds=0.5))
     with game.rounds_against(BUILT_IN["idle"]) as start_round:
-        bout = Bout(start_round(RoundPlan(1, 0)), Billing(1, 3))
+        bout = Bout(start_round(game.plan(1, 0)), Billing(1, 3))
     screens, window.pacer = [], clock.pacer()
     window.name_screen = screens.append
 
@@ -72,7 +72,7 @@ def play(window, happenings):
             happening(clock)
 
     window.show = show
-    play_bout(window, bout, look_of(window, game))
+    play_bout(window, bout, game.look(window))
     assert not happenings
     return bout, screens
 
@@ -108,8 +108,11 @@ def test_a_pause_costs_no_frame_and_leaves_no_key_down(window, cause):
 NOTHING_LEFT_TO_COMPILE = """
 import gc
 from numba.core.dispatcher import Dispatcher
-from experiment.fight import Round, Setup, builtin_character
-from experiment.opponents import BUILT_IN, compile_kernels, new_player, parse_opponent
+from sparlab.games.fight import Round, Setup, builtin_character
+from sparlab.games.fight.opponents.settings import BUILT_IN
+from sparlab.games.fight.opponents.roster import compile_kernels
+from sparlab.games.fight.rounds import new_player
+from sparlab.games.fight.game import Fight
 
 def compiled():
     return sum(len(one.signatures) for one in gc.get_objects() if isinstance(one, Dispatcher))
@@ -117,7 +120,7 @@ def compiled():
 compile_kernels()
 before = compiled()
 for name in [*BUILT_IN, "BEAI:milliseconds=0.5,distance_bands=150+400"]:
-    player = new_player(parse_opponent(name), 1)
+    player = new_player(Fight.usual().opponent(name), 1)
     for _ in range(2):
         live = Round(Setup(builtin_character(), builtin_character(), frame_limit=200))
         player.start_round(live, 1)

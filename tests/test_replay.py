@@ -4,10 +4,10 @@ import pygame
 import pytest
 from studies import Scripted, attend, change, edit_study, query
 
-from experiment.screen.inputs import Press
-from experiment.screen.replaying import Viewer
-from experiment.session.playback import stored_rounds
-from experiment.study.folder import open_study
+from sparlab.desktop.inputs import Press
+from sparlab.desktop.replaying import Viewer
+from sparlab.session.playback import stored_rounds
+from sparlab.study.folder import open_study
 
 FIRST_GAME = 5
 

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from studies import altered_kai
 
-from experiment.errors import InputError
-from experiment.fight import P1, P2, Action, Key, Round, Setup, builtin_character, replay_keys
+from sparlab.errors import InputError
+from sparlab.games.fight import P1, P2, Action, Key, Round, Setup, builtin_character, replay_keys
 
 KAI = builtin_character()
 KEYPAD = {1: 96, 2: 32, 3: 48, 4: 64, 5: 0, 6: 16, 7: 72, 8: 8, 9: 24}

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from studies import Scripted, attend, brief, edit_study, edited, exported, query, section, write_study
 
-from experiment.errors import InputError
-from experiment.protocol import bundled_protocol_text, parse_protocol
+from sparlab.errors import InputError
+from sparlab.protocol.loading import bundled_protocol_text, parse_protocol
 
 TEXT = bundled_protocol_text("demediuk2019")
 

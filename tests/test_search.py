@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from positions import KAI, NOTHING_SEEN, ONE_MOVE, SETUP, ULTIMATE, choices, first_move_scores, position, searched
 
-from experiment.fight import P1, Action, Key, Round
+from sparlab.games.fight import P1, Action, Key, Round
 
 
 @pytest.mark.parametrize("opponent", ["MctsAi:lookahead=exact", "eAI", "TPOSAS", "BEAI"])
@@ -144,7 +144,7 @@ def test_a_budget_is_spent_in_playouts_or_in_time():
 def test_a_budget_in_time_ends_with_the_frame_and_one_in_playouts_does_not(monkeypatch):
     def playouts(opponent, deadline):
         readings = count(0, 0.001)
-        monkeypatch.setattr("experiment.opponents.search.perf_counter", lambda: next(readings))
+        monkeypatch.setattr("sparlab.games.fight.opponents.search.perf_counter", lambda: next(readings))
         return searched(opponent, position(), deadline=deadline).decision(NOTHING_SEEN).playouts
 
     timed = "BEAI:milliseconds=16.5"

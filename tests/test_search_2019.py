@@ -6,10 +6,13 @@ import numpy as np
 import pytest
 from positions import KAI, ONE_MOVE, SETUP, ULTIMATE, choices, first_move_scores, position, searched
 
-from experiment.fight import P1, P2, Action, Key, Round, Setup
-from experiment.opponents import BUILT_IN, equations, new_player, parse_opponent
-from experiment.opponents.final_choice import at_rank, nearest_even, rank_after
-from experiment.opponents.search import Search
+from sparlab.games.fight import P1, P2, Action, Key, Round, Setup
+from sparlab.games.fight.game import Fight
+from sparlab.games.fight.opponents import equations
+from sparlab.games.fight.opponents.final_choice import at_rank, nearest_even, rank_after
+from sparlab.games.fight.opponents.search import Search
+from sparlab.games.fight.opponents.settings import BUILT_IN
+from sparlab.games.fight.rounds import new_player
 
 ALL_FOUR = ["UCT", "CSAS", "ROSAS", "ATROSAS"]
 BRIEFLY = "max_depth=1,playout_actions=1,search_frames=1,playouts=25"  # once each, against a helpless fighter
@@ -122,7 +125,7 @@ def test_csas_moves_one_rank_every_nine_seconds(seconds_and_lead, damage):
 def test_csas_sees_who_leads_through_the_delay_and_starts_each_round_afresh(monkeypatch):
     seen, decision = [], Search.decision
     monkeypatch.setattr(Search, "decision", lambda search, hp: seen.append(len(hp)) or decision(search, hp))
-    player = new_player(parse_opponent("CSAS:playouts=5"), P2)
+    player = new_player(Fight.usual().opponent("CSAS:playouts=5"), P2)
     for _ in range(2):
         live = Round(SETUP)
         player.start_round(live, 0)
@@ -152,7 +155,7 @@ def first_decision(opponent, distance, p1_keys=()):
             fight.fighters[P1].x = fight.fighters[P2].x - distance
             return fight
 
-    live, player, playouts = Round(Apart(KAI, KAI)), new_player(parse_opponent(opponent), P2), []
+    live, player, playouts = Round(Apart(KAI, KAI)), new_player(Fight.usual().opponent(opponent), P2), []
     player.start_round(live, 0)
     for keys in [*p1_keys, *[0] * 60]:
         live.advance(keys, player.keys())

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from experiment.errors import InputError
-from experiment.opponents.naming import parse_variants
+from sparlab.errors import InputError
+from sparlab.games.fight.game import Fight
 
 OWN = "def mine(before, after, behind=20, zeal=0.5, limit=None, label='a'):\n    return 0\n"
 
@@ -20,7 +20,7 @@ def values_of(tmp_path_factory):
 
     def read(text):
         name = re.findall(r"(\w+)=", text)[-1]
-        return [one.settings.parameters[name] for one in parse_variants(text, folders=[home])]
+        return [one.settings.parameters[name] for one in Fight.usual().variants(text, [home])]
 
     return read
 

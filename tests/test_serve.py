@@ -22,7 +22,7 @@ AS_P1 = b"\x01\x02\0\0\0\x08\x01"
 
 class Served:
     def __init__(self, *options):
-        command = [sys.executable, "-m", "experiment", "serve", "--port", "0", *map(str, options)]
+        command = [sys.executable, "-m", "sparlab", "serve", "--port", "0", *map(str, options)]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8")
         self._lines = queue.Queue()
         threading.Thread(target=lambda: [*map(self._lines.put, self.process.stdout)], daemon=True).start()

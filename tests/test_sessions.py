@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 from studies import Scripted, attend, edit_study, query, shorten, write_study
 
-from experiment.fight import builtin_character, replay_keys
-from experiment.session.participant import Left
-from experiment.session.runner import Ending
+from sparlab.games.fight import builtin_character, replay_keys
+from sparlab.session.participant import Left
+from sparlab.session.runner import Ending
 
 COUNTED_FRAMES = """
     SELECT session, game, round, frames.* FROM frames JOIN rounds USING (round_id)

@@ -8,17 +8,19 @@ import pandas as pd
 import pytest
 from positions import KAI, SETUP
 
-from experiment.fight import P1, Action, Key, Round, replay_keys
-from experiment.opponents import BUILT_IN, new_player, parse_opponent
-from experiment.pilot.match import Terms, play_matches
-from experiment.pilot.population import draw_player
-from experiment.pilot.workers import Cores
+from sparlab.games.fight import P1, Action, Key, Round, replay_keys
+from sparlab.games.fight.game import Fight
+from sparlab.games.fight.matches.playing import Terms, play_matches
+from sparlab.games.fight.opponents.settings import BUILT_IN
+from sparlab.games.fight.rounds import new_player
+from sparlab.pilot.population import draw_player
+from sparlab.pilot.workers import Workers
 
 GROUPS = {"beginner": -225, "intermediate": -151, "expert": 3}
 
 
 def keys_of_round(p1, p2, seed=0, frames=3600):
-    live, players = Round(SETUP), [new_player(parse_opponent(name), side) for side, name in enumerate((p1, p2))]
+    live, players = Round(SETUP), [new_player(Fight.usual().opponent(name), side) for side, name in enumerate((p1, p2))]
     for player in players:
         player.start_round(live, 2 * seed + player.side)
     while not live.over and live.frames_played < frames:
@@ -33,7 +35,7 @@ def traces(name, rounds=4):
 @pytest.mark.parametrize(("name", "target"), GROUPS.items())
 def test_each_ends_within_30_hp_of_the_papers_group(name, target):
     # A round's SD is about 60, so the mean of 60 has a standard error of 8.
-    rows = pd.DataFrame(play_matches([(BUILT_IN[name], BUILT_IN["MctsAi"])], Terms(SETUP, 60, seed=2027), Cores()))
+    rows = pd.DataFrame(play_matches([(BUILT_IN[name], BUILT_IN["MctsAi"])], Terms(SETUP, 60, seed=2027), Workers()))
     assert (rows.p1_hp - rows.p2_hp).mean() == pytest.approx(target, abs=30)
 
 
@@ -79,7 +81,7 @@ def test_no_hand_is_faster_than_three_frames_a_key(name):
 @pytest.mark.parametrize("name", ["expert:skill=1", "beginner"])
 def test_nobody_reacts_in_under_a_quarter_of_a_second(name):
     def answer_to(p2_keys, seed):
-        live, player = Round(SETUP), new_player(parse_opponent(name), P1)
+        live, player = Round(SETUP), new_player(Fight.usual().opponent(name), P1)
         player.start_round(live, seed)
         for keys in p2_keys:
             live.advance(player.keys(), keys)
@@ -94,10 +96,10 @@ def test_nobody_reacts_in_under_a_quarter_of_a_second(name):
 
 def test_a_population_varies_in_skill_and_in_style_around_the_three():
     random = Random(1)
-    people = pd.DataFrame(draw_player(random).model_dump() for _ in range(3000))
+    people = pd.DataFrame([draw_player(random) for _ in range(3000)])
     usual = pd.DataFrame([BUILT_IN[name].model_dump() for name in GROUPS], list(GROUPS))
     assert people.mean().tolist() == pytest.approx(np.average(usual, 0, [15, 12, 11]), abs=0.02)
-    experts = people[people.mashing < 0.25]
+    experts = people[people.haste < 0.25]
     assert len(experts) / len(people) == pytest.approx(11 / 38, abs=0.03)
     assert experts.std().between(0.03, 0.1).all()
     assert experts.corr().abs().to_numpy()[np.triu_indices(5, 1)].max() < 0.1

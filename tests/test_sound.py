@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from devices import open_window
 
-from experiment.screen.sounds import RATE, Sound, synthesise
+from sparlab.gamekit.sounds import RATE, Sound, synthesise
 
 
 def test_every_sound_is_audible_unlike_the_others_and_free_of_clicks():

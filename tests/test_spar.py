@@ -6,19 +6,20 @@ import pytest
 from positions import KAI, NOTHING_SEEN, SEEDS, SETUP, position
 from studies import Scripted, attend, edit_study, query, section, shorten, write_study
 
-from experiment.compiled import new_record
-from experiment.errors import InputError
-from experiment.fight import P1, P2, Action, Key, Round, Setup, replay_keys
-from experiment.fight.player import SNAPSHOT_DELAY_FRAMES
-from experiment.opponents import new_player, parse_opponent
-from experiment.opponents.chance import STREAM
-from experiment.opponents.spar.aim import Aim
-from experiment.opponents.spar.model import PlayerModel, imitate
-from experiment.opponents.spar.moves import ATTACKING
-from experiment.opponents.spar.search import Mood, SparSearch
-from experiment.opponents.view import DelayedView
-from experiment.pilot.match import Terms, play_matches
-from experiment.pilot.workers import Cores
+from sparlab.errors import InputError
+from sparlab.gamekit.records import new_record
+from sparlab.games.fight import P1, P2, Action, Key, Round, Setup, replay_keys
+from sparlab.games.fight.engine.player import SNAPSHOT_DELAY_FRAMES
+from sparlab.games.fight.game import Fight
+from sparlab.games.fight.matches.playing import Terms, play_matches
+from sparlab.games.fight.opponents.chance import STREAM
+from sparlab.games.fight.opponents.spar.aim import Aim
+from sparlab.games.fight.opponents.spar.model import PlayerModel, imitate
+from sparlab.games.fight.opponents.spar.moves import ATTACKING
+from sparlab.games.fight.opponents.spar.search import Mood, SparSearch
+from sparlab.games.fight.opponents.view import DelayedView
+from sparlab.games.fight.rounds import new_player
+from sparlab.pilot.workers import Workers
 
 SPAR = "Spar:playouts=200"
 NO_KEYS, IN_CONTROL = np.zeros(SNAPSHOT_DELAY_FRAMES, np.int64), np.ones(SNAPSHOT_DELAY_FRAMES, bool)
@@ -26,7 +27,7 @@ NO_KEYS, IN_CONTROL = np.zeros(SNAPSHOT_DELAY_FRAMES, np.int64), np.ones(SNAPSHO
 
 def play(p1_keys, opponent=SPAR, seed=1):
     """The trace, and the playouts of each frame."""
-    live, player, playouts = Round(SETUP), new_player(parse_opponent(opponent), P2), []
+    live, player, playouts = Round(SETUP), new_player(Fight.usual().opponent(opponent), P2), []
     player.start_round(live, seed)
     for keys in p1_keys:
         live.advance(keys, player.keys())
@@ -36,14 +37,14 @@ def play(p1_keys, opponent=SPAR, seed=1):
 
 
 def match(opponent, rivals, rounds):
-    pairs = [(parse_opponent(rival), parse_opponent(opponent)) for rival in rivals]
-    return pd.DataFrame(play_matches(pairs, Terms(SETUP, rounds, seed=7), Cores(1)))
+    pairs = [(Fight.usual().opponent(rival), Fight.usual().opponent(opponent)) for rival in rivals]
+    return pd.DataFrame(play_matches(pairs, Terms(SETUP, rounds, seed=7), Workers(1)))
 
 
 def choices(fight, aim=0, own_keys=NO_KEYS):
     chosen = []
     for seed in SEEDS:
-        search = SparSearch(parse_opponent("Spar"), SETUP, P2, seed, PlayerModel(P1, (), learns=True))
+        search = SparSearch(Fight.usual().opponent("Spar"), SETUP, P2, seed, PlayerModel(P1, (), learns=True))
         search.begin_after(fight, own_keys, IN_CONTROL, Mood(aim))
         search.spend_a_frame()
         chosen.append(search.decision(NOTHING_SEEN).action)
@@ -139,7 +140,7 @@ def finished(own_hp, other_hp):
 
 def intentions(win_rate, seed, rounds=3, astray=()):
     """Whether it means to win each round, if all go as it means them to but those `astray`."""
-    aim, meant = Aim(P2, parse_opponent(f"Spar:win_rate={win_rate}")), []
+    aim, meant = Aim(P2, Fight.usual().opponent(f"Spar:win_rate={win_rate}")), []
     for index in range(rounds):
         aim.start_round(Round(SETUP), seed * 100 + index)
         meant.append(aim.at(finished(10, 10).fight) > 0)
@@ -161,7 +162,7 @@ def test_a_round_that_went_astray_is_made_up_for():
 
 
 def test_the_aim_is_even_until_late_in_the_round_by_time_or_by_hp():
-    aim = Aim(P2, parse_opponent("Spar:win_rate=1"))
+    aim = Aim(P2, Fight.usual().opponent("Spar:win_rate=1"))
     aim.start_round(Round(SETUP), 1)
     late = finished(400, 400).fight
     late.frame = 3300
@@ -178,9 +179,9 @@ def test_it_wins_or_loses_narrowly_as_told(win_rate):
 
 
 def test_it_can_play_the_other_side_and_a_round_shorter_than_its_delay():
-    pair = (parse_opponent(SPAR), parse_opponent("beginner"))
+    pair = (Fight.usual().opponent(SPAR), Fight.usual().opponent("beginner"))
     (usual,), (short,) = (
-        play_matches([pair], Terms(Setup(KAI, KAI, 400, frames), 1, 1), Cores(1)) for frames in (3600, 9)
+        play_matches([pair], Terms(Setup(KAI, KAI, 400, frames), 1, 1), Workers(1)) for frames in (3600, 9)
     )
     assert usual["ahdtg"] < 8 < usual["p1_attacks"]
     assert (short["frames"], short["p1_playouts"]) == (9, 0)
@@ -197,7 +198,7 @@ def test_it_can_play_the_other_side_and_a_round_shorter_than_its_delay():
 )
 def test_a_wrong_parameter_is_refused(text, message):
     with pytest.raises(InputError, match=message):
-        parse_opponent(text)
+        Fight.usual().opponent(text)
 
 
 def as_fourth_condition(protocol):

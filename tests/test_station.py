@@ -6,7 +6,7 @@ import pygame
 from devices import key, tap
 from studies import contents, edit_study
 
-from experiment.screen.window import Window
+from sparlab.desktop.window import Window
 
 
 def test_the_station_check_tries_the_keys_typing_sound_frames_and_disk(
@@ -31,10 +31,10 @@ def test_the_station_check_tries_the_keys_typing_sound_frames_and_disk(
     )
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     monkeypatch.setenv("COLUMNS", "300")
-    monkeypatch.setattr("experiment.screen.inputs.QUIET_SECONDS", 0)
+    monkeypatch.setattr("sparlab.desktop.inputs.QUIET_SECONDS", 0)
     monkeypatch.setattr(Window, "show", hands)
-    monkeypatch.setattr("experiment.screen.station.TIMED_SECONDS", 1)
-    monkeypatch.setattr("experiment.screen.playing.RESULT_FRAMES", 1)
+    monkeypatch.setattr("sparlab.desktop.station.TIMED_SECONDS", 1)
+    monkeypatch.setattr("sparlab.desktop.playing.RESULT_FRAMES", 1)
     edit_study(folder, lambda protocol: protocol["opponents"]["TPOSAS"].update(playouts=4000))
     edit_study(
         folder, lambda p: p["questionnaires"]["about_you"]["items"].append({"id": "a", "type": "text", "text": "?"})
@@ -54,10 +54,10 @@ def test_the_station_check_tries_the_keys_typing_sound_frames_and_disk(
 
 def test_a_station_has_not_passed_if_nobody_tried_it(headless, sparlab, folder, monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    monkeypatch.setattr("experiment.screen.station.PATIENCE_SECONDS", 0.1)
-    monkeypatch.setattr("experiment.screen.station.TIMED_SECONDS", 1)
-    monkeypatch.setattr("experiment.screen.station.MAX_LATE_SHARE", 1)
-    monkeypatch.setattr("experiment.screen.station.SAVE_EVERY_SECONDS", 60)
-    monkeypatch.setattr("experiment.screen.station.EXPECTED_BYTES", 0)
+    monkeypatch.setattr("sparlab.desktop.station.PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr("sparlab.desktop.station.TIMED_SECONDS", 1)
+    monkeypatch.setattr("sparlab.desktop.station.MAX_LATE_SHARE", 1)
+    monkeypatch.setattr("sparlab.desktop.station.SAVE_EVERY_SECONDS", 60)
+    monkeypatch.setattr("sparlab.desktop.station.EXPECTED_BYTES", 0)
     told = sparlab("check", folder, "--station", code=1).out
     assert ("PROBLEM" in told, "something was not tried" in told) == (False, True)

@@ -10,12 +10,12 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import stats
 
-import analysis
-from analysis.formatting import p_value
-from analysis.stats.between_groups import interaction
-from analysis.stats.clustering import cluster, cluster_quality
-from analysis.stats.intervals import clustered_share, mean_with_interval, share_with_interval
-from analysis.stats.pairwise import holm
+import sparlab_analysis as analysis
+from sparlab_analysis.formatting import p_value
+from sparlab_analysis.stats.between_groups import interaction
+from sparlab_analysis.stats.clustering import cluster, cluster_quality
+from sparlab_analysis.stats.intervals import clustered_share, mean_with_interval, share_with_interval
+from sparlab_analysis.stats.pairwise import holm
 
 LIKERT = st.integers(1, 5)
 

@@ -15,9 +15,9 @@ from alembic.migration import MigrationContext
 from sqlalchemy import URL, NullPool, create_engine, select, text
 from studies import Scripted, attend, brief, copy_of, edit_study, query, simulated_data
 
-from experiment.store import Database, Identity, Pilot, StoreError, Writer, migrations, schema
-from experiment.store.backups import back_up
-from experiment.study.folder import write_whole
+from sparlab.store import Database, Identity, Pilot, StoreError, Writer, migrations, schema
+from sparlab.store.backups import back_up
+from sparlab.study.folder import write_whole
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def mac(monkeypatch, database):
         pytest.skip("Windows cannot open a folder, so it cannot stand in for a Mac")
     system = SimpleNamespace(F_FULLFSYNC=51, fcntl=fcntl, flushed=[])
     monkeypatch.setitem(sys.modules, "fcntl", system)
-    monkeypatch.setattr("experiment.store.disk.sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr("sparlab.store.disk.sys", SimpleNamespace(platform="darwin"))
     return system
 
 
@@ -145,11 +145,13 @@ def as_second_schema(folder):
         command.upgrade(migrations.configuration(connection), "0002")
         for name in schema.metadata.tables:
             columns = ", ".join(row.name for row in connection.exec_driver_sql(f"PRAGMA main.table_info({name})"))
+            for column, file in (("settings", "gSetting.txt"), ("motions", "Motion.csv")):
+                columns = columns.replace(f"character_{column}_text", f"""game_files ->> '$."{file}"'""")
             if columns:
                 connection.exec_driver_sql(f"INSERT INTO main.{name} SELECT {columns} FROM newer.{name}")
         connection.exec_driver_sql("""UPDATE rivals SET frames_json = replace(frames_json, ',null]', ']'),
                                       rows_json = replace(rows_json, ', "details": null', '')""")
-        later = ("failure", "protocol", "pauses", "paused_ms", "input_device", "sound", "first_frame_at")
+        later = ("levels", "failure", "protocol", "pauses", "paused_ms", "input_device", "sound", "first_frame_at")
         for cell in (f', "{name}": null' for name in later):
             connection.exec_driver_sql("UPDATE rivals SET rows_json = replace(rows_json, ?, '')", (cell,))
 

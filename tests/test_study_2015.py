@@ -14,6 +14,7 @@ from studies import (
     edit_study,
     edited,
     exported,
+    game_of,
     pilot_and_export,
     query,
     section,
@@ -21,11 +22,11 @@ from studies import (
     write_study,
 )
 
-from experiment.errors import InputError
-from experiment.field import FieldSettings, MonsterSettings
-from experiment.protocol import bundled_protocol_text, parse_protocol
-from experiment.protocol.shown import conditions_named
-from experiment.session.runner import Ending
+from sparlab.errors import InputError
+from sparlab.games.field.engine.settings import FieldSettings, MonsterSettings
+from sparlab.protocol.loading import bundled_protocol_text, parse_protocol
+from sparlab.protocol.shown import conditions_named
+from sparlab.session.runner import Ending
 
 TEXT = bundled_protocol_text("kim2015")
 PEOPLE, FIRST_GAME = 8, 5
@@ -52,12 +53,12 @@ def field(tmp_path):
 
 
 def test_the_bundled_protocol_shows_every_number_and_is_fair_and_blind():
-    protocol = parse_protocol(TEXT)
-    assert protocol.game.model_fields_set >= set(FieldSettings.model_fields)
-    assert protocol.game.monster.model_fields_set == set(MonsterSettings.model_fields)
-    fsm, fusm = map(protocol.opponent, protocol.conditions)
-    assert dict(fsm) == dict(protocol.game.monster) == {name: getattr(fusm, name) for name in dict(fsm)}
-    assert fusm == protocol.game.controllers["FuSM"]
+    protocol, game = parse_protocol(TEXT), game_of(TEXT)
+    assert game.rules.model_fields_set >= set(FieldSettings.model_fields)
+    assert game.rules.monster.model_fields_set == set(MonsterSettings.model_fields)
+    fsm, fusm = map(game.opponents.get, protocol.conditions)
+    assert dict(fsm) == dict(game.rules.monster) == {name: getattr(fusm, name) for name in dict(fsm)}
+    assert fusm == game.rules.controllers["FuSM"]
     assert protocol.orders == [["FSM", "FuSM"], ["FuSM", "FSM"]]
     assert not conditions_named(protocol)
 
@@ -66,7 +67,7 @@ def test_the_bundled_protocol_shows_every_number_and_is_fair_and_blind():
     ("old", "new", "message"),
     [
         ("name: field", "name: feild", "no game named 'feild'. Did you mean 'field'?"),
-        ("  name: field\n", "", "a mistake:\n  line 22 (game): Cannot use this. These are settings of another game"),
+        ("  name: field\n", "", "a mistake:\n  line 22 (game): These are settings of another game"),
         ("round_seconds: 60", "round_seconds: 5", "nobody could arrive"),
         ("round_seconds: 60", "round_seconds: soon", "a mistake:"),
         ("[0.2, 0.5, 0.8]", "[30, 85, 140]", "shares of the range, not pixels"),
@@ -94,8 +95,8 @@ def test_a_mistake_is_named(old, new, message):
 
 
 def test_the_games_name_is_read_in_any_case_and_needs_no_numbers():
-    protocol = parse_protocol(edited(TEXT, lambda protocol: protocol.update(game={"name": "Field"})))
-    assert protocol.opponent("FSM") == FieldSettings().controllers["FSM"]
+    game = game_of(edited(TEXT, lambda protocol: protocol.update(game={"name": "Field"})))
+    assert game.opponents["FSM"] == FieldSettings().controllers["FSM"]
 
 
 def test_a_variant_differs_from_its_base_only_in_what_it_says():
@@ -104,11 +105,11 @@ def test_a_variant_differs_from_its_base_only_in_what_it_says():
         protocol["opponents"]["FuSM"]["level_difference"]["peaks"] = [-2, 0, 2]
         protocol["opponents"]["blind"] = {"base": "FuSM", "level_difference": {"delay": [1, 1, 1]}}
 
-    protocol = parse_protocol(edited(TEXT, variant))
-    expected = protocol.opponent("FuSM").model_dump()
+    game = game_of(edited(TEXT, variant))
+    expected = game.opponents["FuSM"].model_dump()
     assert (expected["range"], expected["distance"]["delay"]) == (150, (0.25, 1, 6))
     expected["level_difference"]["delay"] = (1, 1, 1)
-    assert protocol.opponent("blind").model_dump() == expected
+    assert game.opponents["blind"].model_dump() == expected
     with pytest.raises(InputError, match=r"a mistake:\n.*opponents.FuSM.range"):
         parse_protocol(edited(TEXT, variant).replace("range: 150", "range: far"))
 

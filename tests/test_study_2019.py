@@ -22,10 +22,10 @@ from studies import (
     write_study,
 )
 
-from analysis.figures.violins import draw_violins
-from analysis.findings.measures import Comparison
-from experiment.protocol import bundled_protocol_text, parse_protocol
-from experiment.session.participant import Left
+from sparlab.protocol.loading import bundled_protocol_text, parse_protocol
+from sparlab.session.participant import Left
+from sparlab_analysis.figures.violins import draw_violins
+from sparlab_analysis.findings.measures import Comparison
 
 OPPONENTS = ["CSAS", "ROSAS", "ATROSAS", "UCT"]
 RATINGS = ["difficulty", "enjoyment", "realism"]
@@ -64,9 +64,9 @@ def order_groups(folder):
 
 
 def test_the_protocol_is_the_papers():
-    protocol = parse_protocol(bundled_protocol_text("demediuk2019"), "demediuk2019")
+    protocol = parse_protocol(bundled_protocol_text("demediuk2019"))
     assert (len(protocol.sessions), protocol.conditions) == (1, OPPONENTS)
-    assert (protocol.game.rounds, protocol.game.round_seconds, protocol.game.max_hp) == (3, 90, 500)
+    assert (protocol.game.rounds, protocol.game.round_seconds, protocol.game.rules["max_hp"]) == (3, 90, 500)
     background, after_games = protocol.questionnaires.values()
     assert [item.id for item in background.items] == ["age", "gender", "familiarity", "skill"]
     assert {item.id: len(after_games.points(item)) for item in after_games.items} == dict.fromkeys(RATINGS, 5)

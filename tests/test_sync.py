@@ -26,11 +26,11 @@ from studies import (
 )
 from syncing import IN_GAME_1, IN_GAME_2, disputed, everything, on_both_hubs, sync
 
-from experiment.errors import InputError
-from experiment.store.backups import back_up
-from experiment.study.folder import open_study
-from experiment.study.roll import roll_of
-from experiment.study.sync import conflicts
+from sparlab.errors import InputError
+from sparlab.store.backups import back_up
+from sparlab.study.folder import open_study
+from sparlab.study.roll import roll_of
+from sparlab.study.sync import conflicts
 
 
 @on_both_hubs
@@ -188,7 +188,7 @@ def test_amendments_made_side_by_side_conflict_until_one_follows_both(sparlab, a
     for station in (a, b):
         sparlab("sync", station, hub)
     sparlab("amend", b, "--restore")
-    assert open_study(b).protocol.game.max_hp == 300
+    assert open_study(b).protocol.game.rules["max_hp"] == 300
 
 
 @on_both_hubs

@@ -14,9 +14,9 @@ from openpyxl import Workbook
 from scipy import stats
 from studies import is_said, section
 
-from analysis.errors import TableError
-from analysis.outside import Options, read_table
-from experiment.cli.questions import windows_quoted
+from sparlab.cli.questions import windows_quoted
+from sparlab_analysis.errors import TableError
+from sparlab_analysis.outside import Options, read_table
 
 RATINGS = [[2, 5, 2, 4], [3, 5, 1, 3], [3, 4, 3, 5], [1, 3, 2, 4], [1, 3, 3, 5], [3, 3, 3, 4], [2, 5, 3, 5]]
 CELLS = [("joy", "Calm"), ("joy", "Wild"), ("effort", "Calm"), ("effort", "Wild")]
@@ -45,7 +45,7 @@ class Analyst:
 
     def __init__(self, sparlab, folder, monkeypatch):
         self._sparlab, self.folder = sparlab, folder
-        monkeypatch.setattr("analysis.report.write_report", self._catch)
+        monkeypatch.setattr("sparlab.api.outside.write_report", self._catch)
 
     def _catch(self, plan, data, out):
         self.plan, self.data = plan, data
@@ -489,7 +489,7 @@ def test_in_a_terminal_it_asks_and_the_report_says_what_was_done(analyst, tmp_pa
     keyboard, terminal = pty.openpty()
     # Not a person; another reading; its names; no answer, no such answer, then missing; a score.
     os.write(keyboard, b"1\n3\nWild, Calm\njoy\n\n7\n1\n2\n")
-    command = [sys.executable, "-m", "experiment", "analyze", path, "--out", tmp_path / "out"]
+    command = [sys.executable, "-m", "sparlab", "analyze", path, "--out", tmp_path / "out"]
     subprocess.run(command, stdin=terminal, stdout=terminal, check=True, timeout=120)
     os.write(terminal, b"END")
     shown = b""

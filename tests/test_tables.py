@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 from studies import is_said
 
-from analysis.errors import TableError
-from analysis.findings.measures import score_tables
-from analysis.outside import Options, read_table
+from sparlab_analysis.errors import TableError
+from sparlab_analysis.findings.measures import score_tables
+from sparlab_analysis.outside import Options, read_table
 
 WIDE = """participant,skill,ahdtg_eAI,ahdtg_BEAI_wide,positive_affect_eAI,positive_affect_BEAI_wide
 007,-206.9,44.7,71.125,4.5,4
@@ -114,7 +114,7 @@ def test_options_name_other_columns_codes_and_encodings(saved):
     text = LONG.rename(columns=names).to_csv(index=False) + "P02,36.5,beai_wide,ahdtg,-99.0\n"
     found = scores_in(saved(text, "cp932"), **names | {"skill": ["腕前"]}, encoding="cp932", missing=["-99"])
     assert found == {"腕前" if key == "skill" else key: values for key, values in EXPECTED.items()}
-    with pytest.raises(TableError, match="--encoding"):
+    with pytest.raises(TableError, match="with 'encoding'"):
         scores_in(saved(text, "cp932"), encoding="utf-8")
 
 
@@ -159,7 +159,7 @@ def test_a_workbook_reads_as_the_csv(workbook):
     assert scores_in(path) == EXPECTED
     path = workbook(Pilot=ROWS[:2], Main=ROWS)
     assert scores_in(path, sheet="main") == EXPECTED
-    with pytest.raises(TableError, match=r"'Pilot', 'Main'\. Choose with --sheet"):
+    with pytest.raises(TableError, match=r"'Pilot', 'Main'\. Choose with 'sheet'"):
         scores_in(path)
 
 

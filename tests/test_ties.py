@@ -5,10 +5,10 @@ from collections import Counter
 import pytest
 from positions import NOTHING_SEEN, SETUP, choices, position, searched
 
-from experiment.fight import P2, Action, State
-from experiment.opponents import BUILT_IN
-from experiment.pilot.match import Terms, play_matches
-from experiment.pilot.workers import Cores
+from sparlab.games.fight import P2, Action, State
+from sparlab.games.fight.matches.playing import Terms, play_matches
+from sparlab.games.fight.opponents.settings import BUILT_IN
+from sparlab.pilot.workers import Workers
 
 # The order of FightingICE's MctsAi.
 GROUND = """STAND_D_DF_FC STAND_D_DB_BA BACK_STEP FORWARD_WALK DASH JUMP FOR_JUMP BACK_JUMP STAND_GUARD CROUCH_GUARD
@@ -64,7 +64,7 @@ def test_random_ties_favour_no_action():
 
 
 def test_mctsai_comes_for_someone_who_stays_out_of_reach():
-    rounds = play_matches([(BUILT_IN["idle"], BUILT_IN["MctsAi"])], Terms(SETUP, 12, seed=1), Cores(1))
+    rounds = play_matches([(BUILT_IN["idle"], BUILT_IN["MctsAi"])], Terms(SETUP, 12, seed=1), Workers(1))
     assert [one["p1_hp"] for one in rounds] == [0] * 12
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from experiment.fight import load_character, replay_keys
+from sparlab.games.fight import load_character, replay_keys
 
 
 def test_every_cell_of_every_trace_is_reproduced(shared):

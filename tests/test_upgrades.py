@@ -5,9 +5,9 @@ import json
 import pytest
 from studies import Scripted, attend, brief, change, edit_study, exported, query, section, write_study
 
-from experiment.opponents.settings import EaiSettings
-from experiment.store import Database, schema
-from experiment.study.folder import open_study
+from sparlab.games.fight.opponents.settings import EaiSettings
+from sparlab.store import Database, schema
+from sparlab.study.folder import open_study
 
 
 def as_stored_by_an_earlier_sparlab(folder, *, first_format=False, **defaults):
@@ -16,7 +16,8 @@ def as_stored_by_an_earlier_sparlab(folder, *, first_format=False, **defaults):
         reading["defaults"][name] |= parameters
     reading["format"] = 1 if first_format else reading["format"]
     with Database(folder / "data" / "study.sqlite").writing() as connection:
-        connection.execute(schema.protocols.update().values(reading=json.dumps(reading)))
+        connection.execute(schema.protocols.update().values(reading=json.dumps(reading), declaration=None))
+        connection.execute(schema.sittings.update().values(sparlab_version="0.1.0"))
     # As its digest would differ.
     for table, column in (("protocols", "digest"), ("sessions", "protocol"), ("amendments", "protocol")):
         change(folder, f"UPDATE {table} SET {column} = 'earlier ' || {column}")
@@ -58,7 +59,7 @@ def test_restoring_keeps_an_opponent_as_it_was_and_the_comments(sparlab, begun):
     assert "ties: random" in sparlab("amend", begun, "--restore").out
     sparlab("check", begun)
     protocol = open_study(begun).protocol
-    assert (protocol.opponent("MctsAi").ties, "Spar" in protocol.opponents) == ("random", False)
+    assert (protocol.game.opponents["MctsAi"]["ties"], "Spar" in protocol.opponents) == ("random", False)
     assert (begun / "protocol.yaml").read_text(encoding="utf-8").count("#") == comments
 
 
@@ -85,7 +86,9 @@ def test_answers_that_were_stored_counting_from_one_keep_their_meaning(sparlab, 
     file = folder / "protocol.yaml"
     file.write_text(file.read_text(encoding="utf-8").replace("ROOM", "007"), encoding="utf-8")
     # The last button, which said "5 4", and the option that was shown as 7.
-    run_both_days(sparlab, folder, "A", point=5, values={"room": "7"})
+    run_both_days(sparlab, folder, "A", point=4)
+    change(folder, "UPDATE answers SET value = '5' WHERE item_type = 'likert' AND value = '4'")
+    change(folder, "UPDATE answers SET value = '7' WHERE item = 'room'")
     as_stored_by_an_earlier_sparlab(folder, first_format=True)
     assert scores("before") == [[5, "7"]]
     assert "scale: 1 0, 2 1, 3 2, 4 3, 5 4 → 0, 1, 2, 3, 4" in sparlab("run", folder, "--new", code=2).err
@@ -101,7 +104,7 @@ def test_a_reversal_that_an_earlier_sparlab_acknowledged_no_longer_inverts_old_a
     attend(begun, "A", Scripted(point=5))
     edit_study(begun, lambda protocol: protocol["questionnaires"]["game_experience"]["items"][0].update(reverse=True))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("experiment.study.continuity.changed_meanings", lambda *_: [])
+        patch.setattr("sparlab.study.continuity.changed_meanings", lambda *_: [])
         sparlab("amend", begun, "--reason", "It was allowed then")
     as_stored_by_an_earlier_sparlab(begun, first_format=True)
     run_both_days(sparlab, begun, "B", point=5)
@@ -120,7 +123,7 @@ def test_scales_that_an_earlier_sparlab_took_for_alike_are_scored_alike(sparlab,
     from_zero, from_one = [0, 1, 2, 3, 4], [1, 2, 3, 4, 5]
     folder = write_study(tmp_path / "study", brief)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("experiment.protocol.reading.FORMAT", 1)
+        patch.setattr("sparlab.protocol.reading.FORMAT", 1)
         for name, scales in (("A", (from_one, from_one)), ("B", (from_zero, from_one))):
             edit_study(folder, numbered(*scales))
             if name == "B":

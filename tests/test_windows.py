@@ -15,7 +15,7 @@ from windows_pc import WindowsPC
 pytestmark = pytest.mark.slow
 
 OWN_OPPONENT = """
-from experiment.fight import Action
+from sparlab.games.fight import Action
 
 class Kicker:
     def act(self, view):

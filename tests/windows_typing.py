@@ -8,13 +8,13 @@ from ctypes import wintypes
 import pygame
 from devices import click, feed
 
-from experiment.protocol.controls import Controls
-from experiment.protocol.model import Display
-from experiment.protocol.questionnaires import Questionnaire
-from experiment.protocol.texts import Texts
-from experiment.screen.forms.form import ask_questionnaire
-from experiment.screen.lettering import Lettering
-from experiment.screen.window import Window
+from sparlab.desktop.forms.form import ask_questionnaire
+from sparlab.desktop.lettering import Lettering
+from sparlab.desktop.window import Window
+from sparlab.gamekit.texts import Texts
+from sparlab.protocol.controls import Controls
+from sparlab.protocol.model import Display
+from sparlab.protocol.questionnaires import Questionnaire
 
 SET_STRING = 9
 imm, user = ctypes.windll.imm32, ctypes.windll.user32

@@ -1,0 +1,33 @@
+"""A message's cure names what to do by its name in the Python API. Each front end spells that in its own way."""
+
+from contextvars import ContextVar
+
+
+class Spelling:
+    """Python's."""
+
+    def action(self, name: str) -> str:
+        return f"{name}()"
+
+    def call(self, name: str, folder: object, *arguments: str) -> str:
+        return f"Study({str(folder)!r}).{name}({', '.join(map(repr, arguments))})"
+
+    def option(self, name: str, value: str | None) -> str:
+        return f"'{name}'" if value is None else f"{name}={value!r}"
+
+
+PYTHON = Spelling()
+SPELLING = ContextVar("spelling", default=PYTHON)
+
+
+def action(name: str) -> str:
+    return SPELLING.get().action(name)
+
+
+def call(name: str, folder: object, *arguments: str) -> str:
+    """An action on a study, ready to be pasted."""
+    return SPELLING.get().call(name, folder, *arguments)
+
+
+def option(name: str, value: str | None = None) -> str:
+    return SPELLING.get().option(name, value)

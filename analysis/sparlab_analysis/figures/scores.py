@@ -1,0 +1,65 @@
+"""Figures of participants' scores: in each condition, and in the skill groups."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from sparlab_analysis.figures.canvas import COLOURS, FAINT, INK, MARKERS, dot_opacity, in_turn, label, panels
+from sparlab_analysis.findings.groups import Grouping
+from sparlab_analysis.findings.measures import Comparison, MeasureFindings
+
+
+def draw_measure(found: MeasureFindings, draw_group: Callable[[Axes, Comparison], None], figure: Figure) -> None:
+    """A panel for each group."""
+    measure, grid = found.measure, panels(figure, len(found.comparisons), 3.3, list(found.overall.summaries))
+    for panel, comparison in zip(grid, found.comparisons, strict=True):
+        draw_group(panel, comparison)
+        panel.set_title(f"{label(comparison.group, 16)} (n = {len(comparison.scores)})")
+        panel.grid(axis="y")
+        if measure.ideal is not None:
+            panel.axhline(measure.ideal, color=FAINT, linewidth=0.8, linestyle="--", zorder=1)
+    grid[0].set_ylabel(label(measure.label, 32))
+    shown_low, shown_high = grid[0].get_ylim()
+    if measure.limits:
+        low, high = measure.limits
+        margin = 0.05 * (high - low)
+        grid[0].set_ylim(min(low - margin, shown_low), max(high + margin, shown_high))
+    elif 0 < shown_low < shown_high / 3:
+        grid[0].set_ylim(bottom=0)
+
+
+def draw_skill(grouping: Grouping, baseline: pd.DataFrame, figure: Figure) -> None:
+    """A panel for each measure that is grouped on, and a row for each group."""
+    grid = panels(figure, len(grouping.summaries), 1.1 + 0.42 * len(grouping.names))
+    for panel, (measure, summaries) in zip(grid, grouping.summaries.items(), strict=True):
+        for row, name in enumerate(grouping.names):
+            values = np.sort(baseline.loc[grouping.members[name], measure.name].to_numpy())
+            heights = row + 0.11 * (np.arange(len(values)) % 5 - 2) * (len(values) > 4)
+            panel.scatter(values, heights, s=18, color=FAINT, marker="o", alpha=0.8, linewidths=0)
+            if (mean := summaries[name].mean) is not None:
+                panel.vlines(mean, row - 0.36, row + 0.36, color=INK, linewidth=2)
+        panel.set_xlabel(label(measure.label, 32))
+        panel.grid(axis="x")
+    grid[0].set_yticks(range(len(grouping.names)), list(map(label, grouping.names)))
+    grid[0].set_ylim(len(grouping.names) - 0.45, -0.55)
+
+
+def draw_paired_points(panel: Axes, comparison: Comparison) -> None:
+    """Every participant's scores, with each condition's mean and SD."""
+    scores = comparison.scores.to_numpy()
+    # Spread people sideways, or equal Likert scores would hide each other.
+    places = np.arange(scores.shape[1]) + np.linspace(-0.3, 0.04, len(scores))[:, np.newaxis]
+    opacity = dot_opacity(len(scores))
+    lines = LineCollection(list(np.stack([places, scores], axis=2)), color="#cbd2d9", linewidth=0.5, alpha=opacity)
+    panel.add_collection(lines).set_zorder(1)
+    for index, summary in enumerate(comparison.summaries.values()):
+        colour, marker = in_turn(COLOURS, index), in_turn(MARKERS, index)
+        panel.scatter(
+            places[:, index], scores[:, index], 13, colour, marker=marker, alpha=0.8 * opacity, lw=0, zorder=2
+        )
+        if summary.mean is not None:
+            panel.errorbar(index + 0.22, summary.mean, summary.sd, fmt="D", color=INK, markersize=5, capsize=3)

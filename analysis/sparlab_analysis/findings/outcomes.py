@@ -1,0 +1,72 @@
+"""The two kinds of result: a summary of values, and the outcome of a test."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from sparlab_analysis.errors import NotComputable
+from sparlab_analysis.stats.intervals import Estimate
+from sparlab_analysis.stats.rank_result import RankResult
+
+ALPHA = 0.05
+
+
+@dataclass(frozen=True)
+class Summary:
+    n: int
+    mean: float | None = None
+    sd: float | None = None
+    median: float | None = None
+    q1: float | None = None
+    q3: float | None = None
+    minimum: float | None = None
+    maximum: float | None = None
+
+
+@dataclass
+class Outcome:
+    """The result of one test or, in `note`, why there is none."""
+
+    test: str
+    n: int
+    statistic: float | None = None
+    df: int | None = None
+    p_asymptotic: float | None = None
+    p_exact: float | None = None
+    p_monte_carlo: float | None = None
+    effect: Estimate | None = None
+    note: str = ""
+    # Set once all tests of the family are known.
+    family: str = ""
+    p_holm: float | None = None
+
+    @property
+    def p(self) -> float | None:
+        return self.p_monte_carlo if self.p_exact is None else self.p_exact
+
+    @property
+    def survives(self) -> bool:
+        return self.p_holm is not None and self.p_holm < ALPHA
+
+    @property
+    def is_nominal(self) -> bool:
+        """Significant only before correction."""
+        return self.p is not None and self.p < ALPHA and not self.survives
+
+
+def summarise(values: pd.Series) -> Summary:
+    if (known := values.dropna()).empty:
+        return Summary(0)
+    sd = float(known.std(ddof=1)) if len(known) > 1 else None
+    return Summary(len(known), float(known.mean()), sd, *known.quantile([0.5, 0.25, 0.75, 0, 1]).tolist())
+
+
+def attempt(test: str, n: int, compute: Callable[[], RankResult]) -> Outcome:
+    try:
+        found = compute()
+    except NotComputable as reason:
+        return Outcome(test, n, note=str(reason))
+    return Outcome(
+        test, n, found.statistic, found.df, found.p_asymptotic, found.p_exact, found.p_monte_carlo, found.effect
+    )

@@ -1,0 +1,71 @@
+"""Numbers and lists as a paper prints them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sparlab_analysis.findings.outcomes import Summary
+    from sparlab_analysis.stats.intervals import Estimate
+
+ABSENT = "–"
+
+
+def number(value: float | None, decimals: int = 2) -> str:
+    return ABSENT if value is None else f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def coefficient(value: float | None) -> str:
+    """One that cannot exceed 1, and so has no leading zero."""
+    text = number(value)
+    return text.replace("0.", ".", 1) if text.lstrip("−").startswith("0.") else text
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
+def decimals_for(summaries: Iterable[Summary]) -> int:
+    """Enough to show three digits of the largest value."""
+    largest = max((abs(end) for one in summaries for end in (one.minimum, one.maximum) if end), default=10)
+    return min(9, max(int(largest < 10_000), 3 - math.ceil(math.log10(largest)))) if largest != 1 else 2
+
+
+def mean_and_sd(summary: Summary, decimals: int = 2) -> str:
+    mean = number(summary.mean, decimals)
+    return mean if summary.sd is None else f"{mean} ± {number(summary.sd, decimals)}"
+
+
+def interval(ends: tuple[float, float] | None, spell: Callable[[float], str]) -> str:
+    return f"[{', '.join(map(spell, ends))}]" if ends else ""
+
+
+def with_interval(estimate: Estimate, spell: Callable[[float], str]) -> str:
+    return f"{spell(estimate.value)} {interval(estimate.interval, spell)}".strip()
+
+
+def p_value(p: float | None) -> str:
+    if p is None:
+        return ABSENT
+    if p < 0.001:
+        return "< .001"
+    if p >= 0.9995:
+        return "> .999"
+    # A p just under a threshold gets more digits, or it would read ".050*".
+    decimals = next((places for places in range(3, 8) if stars(round(p, places)) == stars(p)), 8)
+    return f"{p:.{decimals}f}".removeprefix("0")
+
+
+def stars(p: float | None) -> str:
+    return "" if p is None or p >= 0.05 else "*" if p >= 0.01 else "**"
+
+
+def listing(parts: Iterable[str], conjunction: str = "and") -> str:
+    *others, last = parts
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,132 @@
+"""Tables that were collected elsewhere, as a plan and data for the report."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from sparlab_analysis.advice import action, call, option
+from sparlab_analysis.errors import TableError
+from sparlab_analysis.formatting import listing
+from sparlab_analysis.inputs import EVERYONE, Conduct, Plan, Stage, StudyData
+from sparlab_analysis.outside import doubts
+from sparlab_analysis.outside.files import read_sheet
+from sparlab_analysis.outside.layout import Layout
+from sparlab_analysis.outside.numbers import NumberReader
+from sparlab_analysis.outside.options import MAX_GROUPS, USUAL_GROUPS, Options
+from sparlab_analysis.outside.orders import read_orders
+from sparlab_analysis.outside.own_tables import columns_from_logs, conditions_of_an_export
+from sparlab_analysis.outside.people import identify, is_simulated, read_groups, read_marks, read_skill
+from sparlab_analysis.outside.rows import data_rows
+from sparlab_analysis.outside.scores import TIDY, measures_of, named_measure, read_scores, refuse_repeats
+from sparlab_analysis.outside.shapes import find_layout
+from sparlab_analysis.outside.sheet import Sheet, key_of
+
+__all__ = ["Options", "action", "call", "read_table"]
+
+
+def read_table(path: Path, options: Options) -> tuple[Plan, StudyData]:
+    """What the table and the options leave open is raised as `questions.Unsettled`."""
+    sheet = read_sheet(path, options)
+    id_column = sheet.named(options.participant)
+    sheet = data_rows(sheet, id_column, options)
+    named_skills = [sheet.find(name) for name in options.skill] or [sheet.find(None, "skill")]
+    group_column = sheet.find(
+        options.skill_group, *(["skill_group"] if not options.groups and not options.skill else [])
+    )
+    skill_columns = list(dict.fromkeys(one for one in named_skills if one is not None and one != group_column))
+    order_column = sheet.find(options.order, "order")
+    included, excluded, simulated = (sheet.find(None, name) for name in ("included", "excluded", "simulated"))
+    used = {one for one in (id_column, *skill_columns, group_column, included, excluded, simulated) if one is not None}
+
+    # In a table that is still as sparlab laid it out, every row is a person's. A score may have been typed over.
+    trusted = conditions_of_an_export(sheet) or columns_from_logs(sheet, options)
+    people = identify(sheet, id_column)
+    if not trusted:
+        doubts.ask_about_odd_ids(sheet, people, id_column, options)
+    layout = find_layout(sheet, people, used, order_column, options)
+    sheet, layout = doubts.without_loose_rows(sheet, id_column, layout, options)
+    doubts.ask_about_rows_of_words(sheet, id_column, layout, options)
+    people = doubts.with_split_ids_joined(sheet, identify(sheet, id_column), id_column, layout, options)
+    person_in = {row.number: person for person, row in zip(people, sheet.rows, strict=True)}
+    numbers = NumberReader(sheet, {*skill_columns, *(score.column for score in layout.scores)}, options)
+    scores, spellings = read_scores(person_in, layout, numbers), _spellings(layout, options)
+    if not trusted:
+        doubts.ask_about_summaries(sheet, people, id_column, scores, options)
+    if not options.average:
+        refuse_repeats(sheet, id_column, layout, scores)
+
+    left_out = {person for person, marked in read_marks(sheet, people, included).items() if not marked}
+    left_out |= {person for person, marked in read_marks(sheet, people, excluded).items() if marked}
+    index = pd.Index(sorted(set(people) - left_out), name="participant", dtype="str")
+    skills = _skills(sheet, people, skill_columns, numbers)
+    cells = pd.concat([scores, skills], ignore_index=True) if len(skills) else scores
+    doubts.ask_about_far_scores(sheet, cells[cells["participant"].isin(index)], options)
+    by_person = {sheet.keys[one]: skills[skills["column"] == one].set_index("participant") for one in skill_columns}
+    baseline = pd.DataFrame({name: one["value"] for name, one in by_person.items()}, index, dtype=float)
+    labels = {} if group_column is None else read_groups(sheet, people, group_column, numbers.marks_met, options)
+    groups, group_names = _given_groups(sheet, labels, baseline)
+    order_groups, sequences = read_orders(sheet, people, order_column, layout, options)
+    used |= layout.columns | ({order_column} if sequences and order_column is not None else set())
+
+    skill_measures = [named_measure(name, options) for name in baseline.columns]
+    plan = Plan(
+        title=options.title or path.stem,
+        conditions=list(spellings.values()),
+        condition_noun="opponent" if set(spellings.values()) & set(options.known_conditions) else "condition",
+        measures=measures_of(sheet, layout, scores, options),
+        family=options.family,
+        grouped_on=skill_measures,
+        skill_group_names=group_names or options.groups or USUAL_GROUPS,
+        given_groups=groups,
+        checked_measures=skill_measures,
+    )
+    flow = [Stage("In the table", len(set(people)))]
+    flow += [Stage("Included", len(index), {"Marked as left out": len(left_out)})] if left_out else []
+    return plan, StudyData(
+        baseline=baseline,
+        scores=scores[TIDY].assign(condition=scores["condition"].map(spellings)),
+        simulated=is_simulated(sheet, people, simulated) or options.simulated,
+        order_groups=order_groups[order_groups.index.isin(index)],
+        orders={group: [spellings[key] for key in keys] for group, keys in sequences.items()},
+        conduct=Conduct(flow=flow, provenance=_provenance(path, sheet, layout, used, options) | numbers.notes),
+    )
+
+
+def _skills(sheet: Sheet, people: list[str], columns: list[int], numbers: NumberReader) -> pd.DataFrame:
+    """In the form of scores, to be checked like them."""
+    rows = [
+        (person, "", sheet.keys[column], skill, row, column)
+        for column in columns
+        for person, (row, skill) in read_skill(sheet, people, column, numbers).items()
+    ]
+    return pd.DataFrame(rows, columns=[*TIDY, "row", "column"])
+
+
+def _given_groups(sheet: Sheet, labels: dict[str, str], baseline: pd.DataFrame) -> tuple[dict[str, str], list[str]]:
+    """Each included participant's group; and the groups from low to high, if there is a skill to go by."""
+    groups = {person: labels[person] for person in baseline.index if person in labels}
+    names = sorted(set(groups.values()), reverse=True)
+    if len(names) > MAX_GROUPS or key_of(EVERYONE) in map(key_of, names):
+        raise TableError(
+            f"{sheet.name}: there can be up to {MAX_GROUPS} skill groups, and none called {EVERYONE!r}. Correct "
+            f"their column, or have them found by k-means with {option('groups', 'Low,Middle,High')}."
+        )
+    if groups and len(baseline.columns):
+        names = list(baseline.iloc[:, 0].groupby(pd.Series(groups)).mean().sort_values(kind="stable").index)
+    return groups, names
+
+
+def _spellings(layout: Layout, options: Options) -> dict[str, str]:
+    known = {key_of(name).replace("_", ""): name for name in options.known_conditions}
+    spellings = {key: known.get(key.replace("_", ""), name) for key, name in layout.conditions.items()}
+    return spellings if len(set(spellings.values())) == len(spellings) else layout.conditions
+
+
+def _provenance(path: Path, sheet: Sheet, layout: Layout, used: set[int], options: Options) -> dict[str, str]:
+    shape = "wide" if layout.condition_column is None else "long"
+    facts = {"Source": f"{sheet.name.replace(str(path), path.name, 1)}, read as a {shape} table"}
+    if unused := [name for column, name in enumerate(sheet.header) if name and column not in used]:
+        facts["Columns not used"] = listing(unused)
+    if options.average:
+        facts["Repeated scores"] = "averaged for each participant and condition"
+    return facts | sheet.notes

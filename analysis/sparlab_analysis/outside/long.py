@@ -1,0 +1,162 @@
+"""A long table: a row for each participant and condition, or for each score."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from sparlab_analysis.advice import option
+from sparlab_analysis.errors import TableError
+from sparlab_analysis.outside.counters import counters_among
+from sparlab_analysis.outside.layout import Layout, Score, checked, chosen, reading_question
+from sparlab_analysis.outside.numbers import holds_labels, holds_numbers, is_mark, is_missing
+from sparlab_analysis.outside.options import Options
+from sparlab_analysis.outside.own_tables import columns_from_logs
+from sparlab_analysis.outside.questions import Answer, Question, Unsettled
+from sparlab_analysis.outside.sheet import Row, Sheet, key_of, quoted, some_of, text_of
+
+STRAY_SHARE = 0.34
+
+
+def long_layout(sheet: Sheet, people: list[str], column: int, free: list[int], options: Options) -> Layout:
+    names, values = _measure_and_value(sheet, options)
+    if not (options.conditions and options.measures):
+        options = _settled(sheet, people, column, free, options)
+    conditions = _names_in(sheet, sheet.rows, column)
+    order = chosen(sheet, "condition", options.conditions, list(conditions.values()))
+    if names is not None and values is not None:
+        measures = chosen(sheet, "measure", options.measures, list(_names_in(sheet, sheet.rows, names).values()))
+        used = {column, names, values}
+        cells = [(row, values, key_of(row.cells[names])) for row in sheet.rows]
+        _ask_about_typos(sheet, people, (names, column), sheet.rows, measures, options)
+        for row, _, measure in cells:
+            if not measure and key_of(row.cells[column]) in order and not is_mark(row.cells[values]):
+                raise sheet.mistake(row, names, "it is empty. Fill it in, or delete the row.")
+    else:
+        columns = list(dict.fromkeys(one for name in options.measures if (one := sheet.find(name)) is not None))
+        measures, used = [sheet.keys[one] for one in columns], {column, *columns}
+        cells = [(row, one, sheet.keys[one]) for row in sheet.rows for one in columns]
+    wanted = set(measures)
+    scores = [Score(row, one, name, key_of(row.cells[column])) for row, one, name in cells if name in wanted]
+    with_scores = list({one.row.number: one.row for one in scores if not is_mark(one.row.cells[one.column])}.values())
+    _ask_about_typos(sheet, people, (column, names), with_scores, order, options)
+    others = {one.condition for one in scores if not is_mark(one.row.cells[one.column])} - {*order, ""}
+    if others:
+        sheet.notes["Conditions not used"] = some_of([name for key, name in conditions.items() if key in others])
+    scores = [one for one in scores if not one.condition or one.condition in order]
+    return checked(sheet, Layout(measures, {key: conditions[key] for key in order}, scores, used, column))
+
+
+def _measure_and_value(sheet: Sheet, options: Options) -> tuple[int | None, int | None]:
+    """The columns of a table with a row for each score. Stated measures that are columns show that it is none."""
+    if options.measures and not options.measure and all(key_of(name) in sheet.keys for name in options.measures):
+        return None, None
+    names, values = sheet.find(options.measure, "measure", "variable"), sheet.find(options.value, "value", "score")
+    if names is not None and values is None:
+        raise TableError(
+            f"{sheet.name} has a column of measures, and none called 'value'. Name it with {option('value')}."
+        )
+    return names, values
+
+
+def _names_in(sheet: Sheet, rows: list[Row], column: int) -> dict[str, str]:
+    """As they are first spelt, by key."""
+    spellings: dict[str, str] = {}
+    for row in rows:
+        spellings.setdefault(key_of(row.cells[column]), text_of(row.cells[column]))
+    return {key: name for key, name in spellings.items() if key}
+
+
+def _settled(sheet: Sheet, people: list[str], column: int, free: list[int], options: Options) -> Options:
+    """With the conditions and measures that the table leaves no doubt about."""
+    names, values = _measure_and_value(sheet, options)
+    from_logs, scored = columns_from_logs(sheet, options), []
+    doubts: list[str] = []
+    if options.measures:
+        measures, columns = options.measures, [one for one in free if sheet.keys[one] in map(key_of, options.measures)]
+    elif names is not None:
+        measures, doubts = _common_names(sheet, people, names, sheet.rows)
+        columns = []
+    else:
+        scored = [values] if options.value and values is not None else _varying(sheet, people, free, options)
+        counters = counters_among(sheet, people, column, scored, options) if scored[1:] else []
+        counters = [one for one in counters if one not in from_logs]
+        columns = [one for one in scored if one not in counters] or scored
+        measures = [sheet.header[one] for one in columns]
+        if counters:
+            doubts.append(f"{some_of([quoted(sheet.header[one]) for one in counters])} may only count rows or time.")
+    with_scores = [row for row in sheet.rows if not columns or not all(is_mark(row.cells[one]) for one in columns)]
+    conditions, strays = (
+        (options.conditions, []) if options.conditions else _common_names(sheet, people, column, with_scores)
+    )
+    is_built_in = set(map(key_of, conditions)) <= set(map(key_of, options.known_conditions))
+    # With half of it stated, the other half must be all that the table offers.
+    is_implied = bool(options.measures or options.value) or (bool(options.conditions) and len(scored) <= 1)
+    if measures and not doubts and not strays and (from_logs or is_built_in or is_implied):
+        return replace(options, conditions=conditions, measures=measures)
+    problem = " ".join([f"{sheet.name} does not settle which are the conditions and the measures.", *doubts, *strays])
+    offers = [(conditions, measures, set(columns))] if measures and len(conditions) > 1 else []
+    cure = "A measure is a column of scores that differ between one participant's rows."
+    raise reading_question(sheet, problem, offers, scored, options, cure)
+
+
+def _varying(sheet: Sheet, people: list[str], free: list[int], options: Options) -> list[int]:
+    def varies_within_someone(column: int) -> bool:
+        pairs = zip(people, (row.cells[column] for row in sheet.rows), strict=True)
+        given = {(person, cell) for person, cell in pairs if not is_missing(cell, options)}
+        return len(given) > len({person for person, _ in given})
+
+    varying = list(filter(varies_within_someone, free))
+    numbers = [one for one in varying if holds_numbers(sheet, one, options)]
+    return numbers or [one for one in varying if holds_labels(sheet, [one], options)]
+
+
+def _users(sheet: Sheet, people: list[str], column: int, rows: list[Row]) -> dict[str, set[str]]:
+    """Who has each of the column's names in these rows, by its key."""
+    wanted, users = {row.number for row in rows}, defaultdict(set)
+    for person, row in zip(people, sheet.rows, strict=True):
+        if row.number in wanted and (key := key_of(row.cells[column])):
+            users[key].add(person)
+    return users
+
+
+def _strays(users: dict[str, set[str]]) -> set[str]:
+    most = max(map(len, users.values()), default=0)
+    return {key for key, found in users.items() if len(found) < STRAY_SHARE * most or len(found) == 1 < most}
+
+
+def _common_names(sheet: Sheet, people: list[str], column: int, rows: list[Row]) -> tuple[list[str], list[str]]:
+    """The names that many participants have; and a remark on those that few have, if any."""
+    spellings, strays = _names_in(sheet, rows, column), _strays(_users(sheet, people, column, rows))
+    rare = [quoted(name) for key, name in spellings.items() if key in strays]
+    remarks = [f"Few participants have {some_of(rare)}."] if rare else []
+    return [name for key, name in spellings.items() if key not in strays], remarks
+
+
+def _ask_about_typos(
+    sheet: Sheet,
+    people: list[str],
+    columns: tuple[int, int | None],
+    rows: list[Row],
+    stated: list[str],
+    options: Options,
+) -> None:
+    """A mistyped name would lose its score: few have it, and it stands where a stated name is lacking.
+
+    The names are in the first of `columns`. The second, if any, also tells one participant's rows apart.
+    """
+    column, other = columns
+    users, questions, total = _users(sheet, people, column, rows), {}, len(set(people))
+    strays = _strays(users) - {*stated, *map(key_of, options.ignore)}
+    owner_of = {
+        row.number: (person, "" if other is None else key_of(row.cells[other]))
+        for person, row in zip(people, sheet.rows, strict=True)
+    }
+    present = {(owner_of[row.number], key_of(row.cells[column])) for row in rows}
+    for row in rows:
+        key = key_of(cell := row.cells[column])
+        if key in strays and key not in questions and any((owner_of[row.number], one) not in present for one in stated):
+            problem = f"only {len(users[key])} of {total} participants have {quoted(cell)}."
+            ignore = Answer("it is meant, and can be left out", {"ignore": [text_of(cell)]})
+            cure = "If it is a typo, correct it in the file."
+            questions[key] = Question(f"{sheet.place(row, column)}: {problem}", [ignore], otherwise=cure)
+    if questions:
+        raise Unsettled(*questions.values())

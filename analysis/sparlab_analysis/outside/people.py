@@ -1,0 +1,108 @@
+"""What a table says about each participant: who they are, their marks, skill and group."""
+
+import math
+from collections.abc import Callable
+from typing import TypeVar
+
+from sparlab_analysis.advice import option
+from sparlab_analysis.errors import TableError
+from sparlab_analysis.outside.numbers import PYTHONS_MARK, NumberReader, StatedValues, is_mark
+from sparlab_analysis.outside.options import Options
+from sparlab_analysis.outside.questions import Answer, Question, Unsettled
+from sparlab_analysis.outside.sheet import Row, Sheet, folded, key_of, quoted, text_of
+
+MAX_PARTICIPANTS = 5000
+TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+Value = TypeVar("Value")
+
+
+def identify(sheet: Sheet, column: int) -> list[str]:
+    """Each row's participant. IDs that differ only in letter case or character width are one person's."""
+    spellings: dict[str, str] = {}
+    people = []
+    for row in sheet.rows:
+        cell = row.cells[column]
+        if not key_of(cell):
+            raise sheet.mistake(row, column, "there is no ID. Fill it in, or delete the row.")
+        people.append(spellings.setdefault(folded(cell), text_of(cell)))
+    if len(spellings) > MAX_PARTICIPANTS:
+        raise TableError(
+            f"{sheet.name} has over {MAX_PARTICIPANTS:,} participants. Check {option('participant')}, or split it."
+        )
+    return people
+
+
+def per_person(sheet: Sheet, people: list[str], column: int, read: Callable[[Row], Value | None]) -> dict[str, Value]:
+    """A column that has one value for each participant, though a long table may repeat it or leave it out."""
+    first: dict[str, tuple[Value, Row]] = {}
+    for person, row in zip(people, sheet.rows, strict=True):
+        if (value := read(row)) is not None and first.setdefault(person, (value, row))[0] != value:
+            earlier = first[person][1]
+            problem = f"{quoted(person)} has {quoted(row.cells[column])} here and {quoted(earlier.cells[column])}"
+            raise sheet.mistake(row, column, f"{problem} in row {earlier.number}. Give each participant one value.")
+    return {person: value for person, (value, _) in first.items()}
+
+
+def read_marks(sheet: Sheet, people: list[str], column: int | None) -> dict[str, bool]:
+    if column is None:
+        return {}
+
+    def read(row: Row) -> bool | None:
+        if (word := key_of(row.cells[column])) and word not in TRUTHS:
+            raise sheet.mistake(
+                row, column, f"{quoted(row.cells[column])} is neither true nor false. Write one of those."
+            )
+        return TRUTHS.get(word)
+
+    return per_person(sheet, people, column, read)
+
+
+def read_skill(sheet: Sheet, people: list[str], column: int, numbers: NumberReader) -> dict[str, tuple[int, float]]:
+    """Each participant's, with the number of its first row."""
+    values = zip(sheet.rows, numbers.read_all([(row, column) for row in sheet.rows], sheet.keys[column]), strict=True)
+    by_row = {row.number: value for row, value in values if not math.isnan(value)}
+    skills = per_person(sheet, people, column, lambda row: by_row.get(row.number))
+    rows = {
+        person: row.number for person, row in zip(people[::-1], sheet.rows[::-1], strict=True) if row.number in by_row
+    }
+    return {person: (rows[person], skill) for person, skill in skills.items()}
+
+
+def read_labels(sheet: Sheet, people: list[str], column: int, is_empty: Callable[[Row], bool]) -> dict[str, str]:
+    """Each in the spelling that came first."""
+    spellings: dict[str, str] = {}
+
+    def read(row: Row) -> str | None:
+        cell = row.cells[column]
+        return None if is_empty(row) else spellings.setdefault(key_of(cell), text_of(cell))
+
+    return per_person(sheet, people, column, read)
+
+
+def read_groups(sheet: Sheet, people: list[str], column: int, marks: set[str], options: Options) -> dict[str, str]:
+    """`None` and `NA` can be the names of groups. `marks` are those that stand for a missing score in this table."""
+    name, missing, kept = sheet.keys[column], StatedValues(options.missing), StatedValues(options.keep)
+
+    def is_empty(row: Row) -> bool:
+        cell = row.cells[column]
+        if not key_of(cell) or missing.has(name, cell):
+            return True
+        if not is_mark(cell) or kept.has(name, cell):
+            return False
+        if (folded(cell) == PYTHONS_MARK) != (folded(cell) in marks):
+            return folded(cell) in marks
+        entry = [f"{name}={text_of(cell)}"]
+        answers = [Answer("it means no group", {"missing": entry}), Answer("it is a group's name", {"keep": entry})]
+        raise Unsettled(Question(f"{sheet.place(row, column)}: {quoted(cell)} may be a name or a gap.", answers))
+
+    return read_labels(sheet, people, column, is_empty)
+
+
+def is_simulated(sheet: Sheet, people: list[str], column: int | None) -> bool:
+    simulated = {person for person, marked in read_marks(sheet, people, column).items() if marked}
+    if column is not None and simulated and simulated != set(people):
+        row = next(row for person, row in zip(people, sheet.rows, strict=True) if person not in simulated)
+        problem = "this row is not marked as simulated, and others are. Simulated data never mixes with people's."
+        raise sheet.mistake(row, column, f"{problem} Put each kind in a file of its own.")
+    return bool(simulated)

@@ -1,0 +1,82 @@
+"""Which figures a report has, in the order of the page, with their captions."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from matplotlib.figure import Figure
+
+from sparlab_analysis.figures.answers import draw_ratings
+from sparlab_analysis.figures.canvas import Picture, fallback_fonts, render
+from sparlab_analysis.figures.play import draw_course, draw_tallies
+from sparlab_analysis.figures.scores import draw_measure, draw_paired_points, draw_skill
+from sparlab_analysis.figures.violins import draw_violins
+from sparlab_analysis.findings import Findings
+from sparlab_analysis.findings.answers import Distribution
+from sparlab_analysis.formatting import listing
+from sparlab_analysis.inputs import Plan, StudyData
+
+MAX_BARS_IN_A_FIGURE = 36  # what fits on a printed page
+POINTS_KEY = "Joined points are one participant; black diamonds and bars are mean ± SD."
+VIOLINS_KEY = (
+    "A violin's width is the smoothed share of scores at that height, and a dot is one participant. "
+    "The diamond is the mean, and the bar the median."
+)
+
+Drawing = Callable[[Figure], None]
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    number: int
+    stem: str  # of its files
+    caption: str
+    picture: Picture
+
+
+def make_exhibits(plan: Plan, data: StudyData, findings: Findings) -> dict[tuple[str, str], Exhibit]:
+    """By section and subject."""
+    words = [*plan.conditions, *plan.skill_group_names, *(one.label for one in [*plan.measures, *plan.grouped_on])]
+    words += [text for one in findings.ratings for text in (one.occasion, one.item.text, *one.item.options)]
+    fonts, exhibits = fallback_fonts(words), {}
+    for number, (section, subject, legend, draw) in enumerate(_planned(plan, data, findings), 1):
+        stem = "-".join([f"figure-{number:02}", *re.findall("[a-z0-9]+", subject.lower()[:60])])
+        caption = legend + (" Simulated data." if data.simulated else "")
+        exhibits[section, subject] = Exhibit(number, stem, caption, render(draw, fonts, simulated=data.simulated))
+    return exhibits
+
+
+def _planned(plan: Plan, data: StudyData, findings: Findings) -> Iterator[tuple[str, str, str, Drawing]]:
+    noun = plan.condition_noun
+    if findings.grouping.summaries:
+        measures = listing(one.label for one in plan.grouped_on)
+        caption = f"{measures} in each skill group. A dot is one participant, and a bar the group's mean."
+        yield "skill", "skill-groups", caption, partial(draw_skill, findings.grouping, data.baseline)
+    for found in findings.measures:
+        if found.overall.outcome.n:
+            draw_group, key = (draw_violins, VIOLINS_KEY) if plan.violins else (draw_paired_points, POINTS_KEY)
+            ideal = " The dashed line is the ideal." if found.measure.ideal is not None else ""
+            caption = f"{found.measure.label} by {noun}. {key}{ideal}"
+            yield "measures", found.measure.name, caption, partial(draw_measure, found, draw_group)
+    if (play := findings.play) and play.cells:
+        caption = f"{play.course.description} Lines are means over participants, and bands are 95% intervals."
+        yield "play", "over-time", caption, partial(draw_course, play, plan.conditions)
+        caption = f"The games against each {noun}, over everyone, with 95% intervals."
+        yield "play", "games", caption, partial(draw_tallies, play, plan.conditions)
+    for number, ratings in enumerate(_sheets(findings.ratings), 1):
+        caption = "The share of each answer, as given, to each item."
+        yield "items", f"answers-{number}", caption, partial(draw_ratings, ratings)
+
+
+def _sheets(ratings: list[Distribution]) -> list[list[Distribution]]:
+    """Likert items that share a scale, a page at a time."""
+    sheets: list[list[Distribution]] = []
+    for rating in ratings:
+        if rating.item.type == "likert" and rating.answered:
+            last = sheets[-1][-1].item if sheets else None
+            is_full = last and last != rating.item and len(sheets[-1]) >= MAX_BARS_IN_A_FIGURE
+            if not last or (last.points, last.options) != (rating.item.points, rating.item.options) or is_full:
+                sheets.append([])
+            sheets[-1].append(rating)
+    return sheets

@@ -1,0 +1,84 @@
+"""index.html."""
+
+import base64
+import hashlib
+import platform
+from functools import partial
+from importlib import resources
+from importlib.metadata import version
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+
+from sparlab_analysis import formatting
+from sparlab_analysis.findings import Findings
+from sparlab_analysis.inputs import Plan, StudyData
+from sparlab_analysis.report import sentences
+from sparlab_analysis.report.exhibits import Exhibit
+from sparlab_analysis.report.method import method_of
+from sparlab_analysis.report.summary import family_in_words, summary_of
+from sparlab_analysis.stats.clustering import STABILITY_RESAMPLES, STARTS
+from sparlab_analysis.stats.resampling import RESAMPLES, SEED
+
+LIBRARIES = {
+    "NumPy": "numpy",
+    "SciPy": "scipy",
+    "pandas": "pandas",
+    "scikit-learn": "scikit-learn",
+    "Matplotlib": "matplotlib",
+}
+
+
+def render_page(plan: Plan, data: StudyData, findings: Findings, exhibits: dict[tuple[str, str], Exhibit]) -> str:
+    environment = Environment(
+        loader=FunctionLoader(
+            lambda name: resources.files("sparlab_analysis.templates").joinpath(name).read_text("utf-8")
+        ),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        coefficient=formatting.coefficient,
+        counted=formatting.counted,
+        decimals_for=formatting.decimals_for,
+        interval=formatting.interval,
+        listing=formatting.listing,
+        mean_and_sd=formatting.mean_and_sd,
+        number=formatting.number,
+        p_value=formatting.p_value,
+        stars=formatting.stars,
+        svg_address=lambda svg: f"data:image/svg+xml;base64,{base64.b64encode(svg).decode('ascii')}",
+    )
+    environment.globals.update(
+        plan=plan,
+        data=data,
+        findings=findings,
+        exhibits=exhibits,
+        noun=plan.condition_noun,
+        sentences=sentences,
+        as_coefficient=formatting.coefficient,
+        as_percent=formatting.percent,
+        with_decimals=lambda decimals: partial(formatting.number, decimals=decimals),
+    )
+    return environment.get_template("report.html").render(
+        summary=summary_of(plan, data, findings),
+        declared_family=family_in_words(plan, findings),
+        method=method_of(plan, data, findings),
+        provenance=data.conduct.provenance | _provenance(data, findings),
+        resamples=RESAMPLES,
+        stability_resamples=STABILITY_RESAMPLES,
+        starts=STARTS,
+    )
+
+
+def _provenance(data: StudyData, findings: Findings) -> dict[str, str]:
+    tables = [data.baseline, *findings.tables.values()]
+    libraries = ", ".join(f"{name} {version(package)}" for name, package in LIBRARIES.items())
+    return {
+        "SHA-256 of the scores": hashlib.sha256(
+            "".join(table.to_csv(lineterminator="\n") for table in tables).encode("utf-8")
+        ).hexdigest(),
+        "Seed of all resampling": str(SEED),
+        "Analysed with": f"sparlab {version('sparlab')}, Python {platform.python_version()}, {libraries}",
+    }

@@ -1,0 +1,93 @@
+"""Exact Wilcoxon signed-rank tests between conditions, and Holm's correction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sparlab_analysis.errors import NotComputable
+from sparlab_analysis.stats.intervals import Estimate, wilson_interval
+from sparlab_analysis.stats.ranks import TIE_TOLERANCE, Floats, Integers, doubled_ranks, finite_numbers
+from sparlab_analysis.stats.resampling import monte_carlo_p
+
+MAX_EXACT_DIFFERENCES = 500  # counting takes time in proportion to the cube
+
+
+@dataclass(frozen=True)
+class Pair:
+    first: int
+    second: int
+    n_nonzero: int
+    statistic: float  # the sum of the ranks of the positive differences, first minus second
+    p: float
+    p_holm: float
+    effect: Estimate | None
+
+    @property
+    def p_exact(self) -> float | None:
+        return self.p if self.n_nonzero <= MAX_EXACT_DIFFERENCES else None
+
+    @property
+    def p_monte_carlo(self) -> float | None:
+        return self.p if self.p_exact is None else None
+
+    @property
+    def rank_biserial(self) -> float | None:
+        return self.effect.value if self.effect else None
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    adjusted = [0.0] * len(p_values)
+    highest = 0.0
+    for place, index in enumerate(np.argsort(p_values, kind="stable")):
+        highest = max(highest, min(1.0, (len(p_values) - place) * p_values[index]))
+        adjusted[index] = highest
+    return adjusted
+
+
+def signed_rank_pairs(rows: ArrayLike) -> tuple[Pair, ...]:
+    """Two-sided tests of every pair of columns: zeros dropped, mid-ranks, conditional on the ties."""
+    table = finite_numbers(rows)
+    if table.ndim != 2 or table.shape[1] < 2:
+        raise NotComputable("The test needs a row for each participant, with scores in at least two conditions.")
+    pairs = [_signed_rank(table, first, second) for first, second in combinations(range(table.shape[1]), 2)]
+    return tuple(replace(pair, p_holm=p) for pair, p in zip(pairs, holm([one.p for one in pairs]), strict=True))
+
+
+def _signed_rank(table: Floats, first: int, second: int) -> Pair:
+    differences = table[:, first] - table[:, second]
+    differences = differences[np.abs(differences) >= TIE_TOLERANCE]
+    ranks = doubled_ranks(np.abs(differences))
+    positive = int(ranks[differences > 0].sum())
+    find_p = _exact_p if len(ranks) <= MAX_EXACT_DIFFERENCES else _resampled_p
+    p = find_p(np.sort(ranks), min(positive, int(ranks.sum()) - positive))
+    return Pair(first, second, len(ranks), positive / 2, p, p, _rank_biserial(ranks, positive) if len(ranks) else None)
+
+
+def _exact_p(ranks: Integers, smaller_sum: int) -> float:
+    # The distribution is symmetric, so only the chances of sums up to the smaller one are needed.
+    chances = np.zeros(smaller_sum + 1)
+    chances[0] = 1
+    for rank in ranks:
+        chances[rank:] += chances[:-rank].copy()
+        chances /= 2
+    return min(1.0, 2 * float(chances.sum()))
+
+
+def _resampled_p(ranks: Integers, smaller_sum: int) -> float:
+    weights, half = ranks.astype(float), int(ranks.sum()) / 2
+
+    def draw_distances(generator: np.random.Generator, count: int) -> Floats:
+        signs = generator.integers(2, size=(count, len(ranks)), dtype=np.bool_)
+        return np.asarray(np.abs(signs @ weights - half))
+
+    return monte_carlo_p(draw_distances, half - smaller_sum)
+
+
+def _rank_biserial(ranks: Integers, positive: int) -> Estimate:
+    """r rescales the share of positive differences, weighted by rank. Kish's formula gives its effective n."""
+    total = int(ranks.sum())
+    low, high = wilson_interval(positive / total, total**2 / int((ranks**2).sum()))
+    return Estimate((2 * positive - total) / total, (2 * low - 1, 2 * high - 1))

@@ -1,0 +1,23 @@
+"""Monte Carlo p-values, for data too large for an exact count."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from sparlab_analysis.stats.ranks import Floats
+
+RESAMPLES = 100_000
+BATCH = 500
+SEED = 2018
+
+
+def reaches(scores: Floats, observed: float) -> np.ndarray:
+    """Which scores are at least the observed one, allowing for rounding."""
+    return scores >= observed - 1e-12 * max(1.0, observed)
+
+
+def monte_carlo_p(draw_scores: Callable[[np.random.Generator, int], Floats], observed: float) -> float:
+    """The observed data counts as one more resample, so p is never 0."""
+    generator = np.random.default_rng(SEED)
+    hits = sum(reaches(draw_scores(generator, BATCH), observed).sum() for _ in range(RESAMPLES // BATCH))
+    return float((hits + 1) / (RESAMPLES + 1))

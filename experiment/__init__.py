@@ -1,1 +1,0 @@
-"""The platform: games, opponents, protocols, sessions and their store."""

@@ -1,1 +1,0 @@
-"""Walking one participant through the steps of one session."""

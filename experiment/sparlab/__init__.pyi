@@ -1,0 +1,10 @@
+from . import errors as errors
+from .api.field import field as field
+from .api.fight import match as match
+from .api.fight import read_logs as read_logs
+from .api.fight import score_logs as score_logs
+from .api.fight import serve as serve
+from .api.outside import analyze as analyze
+from .api.playing import play as play
+from .api.study import Study as Study
+from .api.study import demo as demo

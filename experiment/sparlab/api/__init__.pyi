@@ -1,0 +1,10 @@
+from . import allocating as allocating
+from . import checking as checking
+from . import pilots as pilots
+from . import playing as playing
+from . import replays as replays
+from . import reports as reports
+from . import result_files as result_files
+from . import sessions as sessions
+from . import stations as stations
+from . import tables as tables

@@ -1,0 +1,32 @@
+"""Arguments that several commands take."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import sparlab
+from sparlab.cli.output import progress_bar, say
+
+SEED_HELP = "For the random numbers."
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The study folder.")]
+TypedId = Annotated[str, typer.Argument(metavar="ID", help="The participant.")]
+OptionalId = Annotated[str | None, typer.Argument(metavar="[ID]", help="The participant.")]
+CharacterFolder = Annotated[Path | None, typer.Option(metavar="FOLDER", help="A FightingICE character folder.")]
+StudyFolder = Annotated[Path | None, typer.Option(metavar="DIR", help="Use this study's rules and opponents.")]
+WorkerCount = Annotated[
+    int | None, typer.Option(metavar="N", min=1, max=1024, help="Processes to use, if not one for each core.")
+]
+Seed = Annotated[int, typer.Option(metavar="N", help=SEED_HELP)]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use the Dask cluster with this scheduler.")]
+
+
+def option_in(panel: str, help_text: str, metavar: str | None = None) -> Any:
+    return typer.Option(
+        help=help_text, metavar=metavar, rich_help_panel=panel, case_sensitive=False, show_default=False
+    )
+
+
+def study_in(folder: Path) -> "sparlab.Study":
+    return sparlab.Study(folder, notify=say, progress=progress_bar)

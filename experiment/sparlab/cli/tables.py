@@ -1,0 +1,92 @@
+"""The command that reports on a table collected elsewhere."""
+
+import math
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+import sparlab
+from sparlab.cli.arguments import option_in
+from sparlab.cli.lists import listed
+from sparlab.cli.output import say
+from sparlab.cli.paths import only_match
+from sparlab.errors import InputError
+
+PLAN, COLUMNS, READING, ANSWERS = "The analysis", "Columns", "Reading the file", "Saying what something is"
+LISTS = {"conditions", "measures", "skill", "missing", "keep", "labels", "people", "not_people", "ignore", "groups"}
+Mark = Literal["point", "comma"]
+Sameness = Literal["same", "different"]
+Use = Literal["use", "skip"]
+Family = Literal["skill_groups", "everyone", "both"]
+
+
+def analyze(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV or xlsx file, wide or long.")],
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="The folder for the report.")],
+    conditions: Annotated[str, option_in(PLAN, "The conditions to compare, in this order.", "NAME,...")] = "",
+    measures: Annotated[str, option_in(PLAN, "The measures to compare them on.", "NAME,...")] = "",
+    participant: Annotated[str, option_in(COLUMNS, "The IDs, if not 'participant'.", "COLUMN")] = "participant",
+    skill: Annotated[str, option_in(COLUMNS, "What to group on, if not 'skill'.", "COLUMN,...")] = "",
+    skill_group: Annotated[str | None, option_in(COLUMNS, "Your own groups, if not 'skill_group'.", "COLUMN")] = None,
+    order: Annotated[str | None, option_in(COLUMNS, "The order of conditions, if not 'order'.", "COLUMN")] = None,
+    condition: Annotated[str | None, option_in(COLUMNS, "Long: if not 'condition' or 'opponent'.", "COLUMN")] = None,
+    measure: Annotated[str | None, option_in(COLUMNS, "Long: measures' names, if not 'measure'.", "COLUMN")] = None,
+    value: Annotated[str | None, option_in(COLUMNS, "Long: the scores, if not 'value'.", "COLUMN")] = None,
+    sheet: Annotated[str | None, option_in(READING, "The workbook's sheet.", "NAME")] = None,
+    encoding: Annotated[str | None, option_in(READING, "If it is detected wrongly: cp932, cp1252.", "NAME")] = None,
+    decimal: Annotated[
+        Mark | None, option_in(READING, "The decimal mark, if the file leaves it open.", "point|comma")
+    ] = None,
+    missing: Annotated[str, option_in(ANSWERS, "Codes for a missing value: -99, or fun=99.", "VALUE,...")] = "",
+    keep: Annotated[str, option_in(ANSWERS, "Values that count as they are, however far off.", "VALUE,...")] = "",
+    labels: Annotated[str, option_in(ANSWERS, "Scores in words, from low to high; or Never=0.", "WORDS,...")] = "",
+    people: Annotated[str, option_in(ANSWERS, "Rows that are people, though they look odd.", "ID,...")] = "",
+    not_people: Annotated[str, option_in(ANSWERS, "Rows to leave out, such as means.", "ID,...")] = "",
+    similar_ids: Annotated[
+        Sameness | None, option_in(ANSWERS, "Whether 01 and 1 are one person.", "same|different")
+    ] = None,
+    hidden_rows: Annotated[
+        Use | None, option_in(ANSWERS, "What to do with a workbook's hidden rows.", "use|skip")
+    ] = None,
+    ignore: Annotated[str, option_in(ANSWERS, "Long: rare conditions or measures to leave out.", "NAME,...")] = "",
+    skip_blank_conditions: Annotated[
+        bool, typer.Option("--skip-blank-conditions", help="Leave out scores of no condition.", rich_help_panel=ANSWERS)
+    ] = False,
+    average: Annotated[bool, typer.Option("--average", help="Average repeated rows.", rich_help_panel=READING)] = False,
+    groups: Annotated[str, option_in(PLAN, "Groups for k-means to find, from low to high.", "NAME,...")] = "",
+    ideal: Annotated[str, option_in(PLAN, "Add the distance from an ideal: challenge=3.", "MEASURE=N,...")] = "",
+    family: Annotated[
+        Family, option_in(PLAN, "The tests that Holm's correction runs over.", "skill_groups|everyone|both")
+    ] = "skill_groups",
+    title: Annotated[str | None, option_in(PLAN, "If not the file's name.", "TEXT")] = None,
+    simulated: Annotated[
+        bool, typer.Option("--simulated", help="Mark the data as made up.", rich_help_panel=PLAN)
+    ] = False,
+) -> None:
+    """Write the report for a table collected elsewhere.
+
+    For columns participant, fun_A and fun_B, add --conditions A,B --measures fun. What is left open is asked.
+    """
+    given = dict(locals())
+    from sparlab.cli.questions import settle  # slow to import
+
+    file, ideals = only_match(given.pop("file")), dict(map(_ideal, listed(given.pop("ideal"))))
+    options: dict[str, Any] = {name: listed(one) if name in LISTS else one for name, one in given.items()}
+    asking = partial(settle, command=["sparlab", "analyze", _as_operand(file), "--out", _as_operand(out)])
+    say(f"Report: {sparlab.analyze(file, **options, ideals=ideals, notify=say, settle=asking)}")
+
+
+def _as_operand(path: Path) -> str:
+    return str(path.absolute() if str(path).startswith("-") else path)
+
+
+def _ideal(text: str) -> tuple[str, float]:
+    name, _, number = text.rpartition("=")
+    try:
+        if name and math.isfinite(ideal := float(number)):
+            return name, ideal
+    except ValueError:
+        pass
+    raise InputError(f"--ideal cannot use {text!r}. Write a measure and a number, like challenge=3.")

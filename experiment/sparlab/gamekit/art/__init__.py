@@ -1,0 +1,1 @@
+"""Pictures that any game's scene may use: figures, gauges, sparks, scenery and keys."""

@@ -1,0 +1,14 @@
+from .engine.character import Character as Character
+from .engine.character import builtin_character as builtin_character
+from .engine.character import load_character as load_character
+from .engine.character import parse_character as parse_character
+from .engine.names import P1 as P1
+from .engine.names import P2 as P2
+from .engine.names import Action as Action
+from .engine.names import AttackType as AttackType
+from .engine.names import Key as Key
+from .engine.names import State as State
+from .engine.player import Player as Player
+from .engine.replay import replay_keys as replay_keys
+from .engine.round import Round as Round
+from .engine.round import Setup as Setup

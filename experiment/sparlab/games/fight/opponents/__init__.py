@@ -1,0 +1,1 @@
+"""The built-in computer players: one search with several evaluations, and scripted ones."""

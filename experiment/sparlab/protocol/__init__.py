@@ -1,0 +1,1 @@
+"""The protocol file: what happens in a study."""

@@ -1,0 +1,243 @@
+"""Mistakes that lie between sections: names that lead nowhere, and steps in an impossible order."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from sparlab.protocol.languages import CHOICES, built_in_for
+from sparlab.protocol.mistakes import Mistake, Place, in_list, repeated, unknown
+from sparlab.protocol.model import (
+    ALLOCATED,
+    ConsentStep,
+    GamesStep,
+    InstructionsStep,
+    PracticeStep,
+    Protocol,
+    QuestionnaireStep,
+    Session,
+)
+from sparlab.protocol.opponents import other_game
+from sparlab.protocol.questionnaires import OWN_KEYS, Factor, Item, Questionnaire
+from sparlab.protocol.scales import MAX_POINT, Scale, as_numbered
+from sparlab_analysis.advice import action
+
+
+def find_mistakes(protocol: Protocol) -> Iterator[Mistake]:
+    checks = (
+        *(_check_questionnaires, _check_item_ids, _check_factor_names, _check_number_items, _check_sessions),
+        *(_check_conditions, _check_skill_groups, _check_measures, _check_skill_session, _check_language),
+    )
+    return (mistake for check in checks for mistake in check(protocol))
+
+
+def _check_questionnaires(protocol: Protocol) -> Iterator[Mistake]:
+    for name, questionnaire in protocol.questionnaires.items():
+        place = ("questionnaires", name)
+        scales: dict[Place, Scale | None] = {place: questionnaire.scale}
+        for index, item in enumerate(questionnaire.items):
+            scales[*place, "items", index] = item.scale
+            yield from _check_item((*place, "items", index), item, questionnaire)
+        for key, factor in questionnaire.factors.items():
+            yield from _check_factor((*place, "factors", key), factor, questionnaire)
+        for at, scale in () if protocol.reading.is_first_format else scales.items():
+            yield from _check_scale(at, scale)
+
+
+def _check_scale(place: Place, scale: Scale | None) -> Iterator[Mistake]:
+    if isinstance(scale, list) and as_numbered(scale) is None:
+        yield Mistake(
+            (*place, "scale"),
+            f"A label that is a number is its point's score, and these make no scale. Give whole numbers up to "
+            f"{MAX_POINT} in order, with words alone only where a step of one leads; or add a unit, as in '0.5 hours'.",
+        )
+
+
+def _check_item(place: Place, item: Item, questionnaire: Questionnaire) -> Iterator[Mistake]:
+    for key in item.model_fields_set & set.union(*OWN_KEYS.values()) - OWN_KEYS[item.type]:
+        yield Mistake((*place, key), f"A {item.type} item has no {key!r}. Remove it or change 'type'.")
+    if item.type == "likert" and not questionnaire.points(item):
+        yield Mistake(place, "A Likert item needs a scale. Give it or its questionnaire a 'scale', or change 'type'.")
+    if item.type == "choice":
+        if len(item.options) < 2:
+            yield Mistake((*place, "options"), "A choice needs at least two answers. List them under 'options'.")
+        yield from repeated(((*place, "options", index), option) for index, option in enumerate(item.options))
+    if item.type == "number":
+        if item.min > item.max:
+            yield Mistake(place, f"'min' is {item.min:g}, above 'max' at {item.max:g}. Correct one of them.")
+        for key, limit in (("min", item.min), ("max", item.max)):
+            if float(item.spell(limit)) != limit:
+                yield Mistake((*place, key), f"{limit:g} has more than {item.decimals} decimals. Raise 'decimals'.")
+
+
+def _check_factor(place: Place, factor: Factor, questionnaire: Questionnaire) -> Iterator[Mistake]:
+    likert = {item.id: item for item in questionnaire.items if item.type == "likert"}
+    yield from in_list((*place, "items"), "Likert item", factor.items, likert)
+    yield from in_list((*place, "reverse"), "item of this factor", factor.reverse or [], factor.items)
+    scales = {frozenset(questionnaire.points(likert[name])) for name in factor.items if name in likert} - {frozenset()}
+    if len(scales) > 1:
+        how = "length" if len(set(map(len, scales))) > 1 else "their numbers"
+        yield Mistake((*place, "items"), f"These items' scales differ in {how}, so they have no mean. Make them alike.")
+        return
+    for low, high in ((min(scale), max(scale)) for scale in scales):
+        if factor.ideal is not None and not low <= factor.ideal <= high:
+            yield Mistake((*place, "ideal"), f"{factor.ideal:g} is off the scale. Choose from {low} to {high}.")
+
+
+def _check_item_ids(protocol: Protocol) -> Iterator[Mistake]:
+    yield from repeated(
+        (("questionnaires", name, "items", index), item.id)
+        for name, questionnaire in protocol.questionnaires.items()
+        for index, item in enumerate(questionnaire.items)
+    )
+
+
+def _check_factor_names(protocol: Protocol) -> Iterator[Mistake]:
+    factors = [
+        (("questionnaires", name, "factors", factor), factor)
+        for name, questionnaire in protocol.questionnaires.items()
+        for factor in questionnaire.factors
+    ]
+    names = [name for _, name in factors]
+    yield from repeated(
+        factors, taken=[*protocol.game.measures, protocol.game.skill, *(f"{name}_distance" for name in names)]
+    )
+    for name in protocol.pilot.factors:
+        yield from unknown(
+            ("pilot", "factors", name), "factor or Likert item", name, [*names, *_ids(protocol, "likert")]
+        )
+
+
+def _ids(protocol: Protocol, item_type: str) -> list[str]:
+    return [item.id for one in protocol.questionnaires.values() for item in one.items if item.type == item_type]
+
+
+def _check_number_items(protocol: Protocol) -> Iterator[Mistake]:
+    for place, names in (
+        (("pilot", "numbers"), protocol.pilot.numbers),
+        (("analysis", "bands"), protocol.analysis.bands),
+    ):
+        for name in names:
+            yield from unknown((*place, name), "number item", name, _ids(protocol, "number"))
+
+
+def _check_sessions(protocol: Protocol) -> Iterator[Mistake]:
+    for number, session in enumerate(protocol.sessions):
+        for index, step in enumerate(session.steps):
+            yield from _check_step(("sessions", number, "steps", index), step, protocol)
+        yield from _check_consent(number, session)
+    if protocol.sessions[0].min_gap_hours:
+        yield Mistake(("sessions", 0, "min_gap_hours"), "No session comes before this one. Move this to a later one.")
+
+
+def _check_step(place: Place, step: object, protocol: Protocol) -> Iterator[Mistake]:
+    if isinstance(step, QuestionnaireStep | GamesStep) and step.questionnaire is not None:
+        yield from unknown((*place, "questionnaire"), "questionnaire", step.questionnaire, protocol.questionnaires)
+    if isinstance(step, PracticeStep):
+        yield from _unknown_opponent((*place, "against"), step.against, protocol.opponent_names)
+    if isinstance(step, GamesStep):
+        for name in step.against:
+            yield from _unknown_opponent((*place, "against"), name, [*protocol.opponent_names, ALLOCATED])
+
+
+def _unknown_opponent(place: Place, name: str, known: Collection[str]) -> Iterator[Mistake]:
+    if name not in known and (cure := other_game(name)):
+        yield Mistake(place, f"This game has no opponent named {name!r}. {cure}")
+    else:
+        yield from unknown(place, "opponent", name, known)
+
+
+def _check_consent(number: int, session: Session) -> Iterator[Mistake]:
+    consents = {index: step for index, step in enumerate(session.steps) if isinstance(step, ConsentStep)}
+    if number == 0 and not consents:
+        cure = "Add a 'consent' step at its start, with 'on_paper: true' if people sign a form."
+        yield Mistake(("sessions", 0, "steps"), f"The first session records no consent. {cure}")
+    for index, step in consents.items():
+        place = ("sessions", number, "steps", index)
+        if number or not all(isinstance(page, InstructionsStep | ConsentStep) for page in session.steps[:index]):
+            cure = "Move it to the first session, with only instructions before it."
+            yield Mistake(place, f"Consent must come before any data is collected. {cure}")
+        for key in ["version"] if step.on_paper else ["title", "text"]:
+            if not getattr(step, key):
+                yield Mistake(place, f"Consent on {'paper' if step.on_paper else 'screen'} needs a {key!r}. Add it.")
+
+
+def _factors_asked_after(protocol: Protocol, steps: Iterable[GamesStep]) -> list[str]:
+    asked = {step.questionnaire for step in steps if step.questionnaire}
+    if not asked <= protocol.questionnaires.keys():  # that is told where it is named, and not again for each factor
+        asked = set(protocol.questionnaires)
+    return [factor for name, one in protocol.questionnaires.items() if name in asked for factor in one.factors]
+
+
+def _check_conditions(protocol: Protocol) -> Iterator[Mistake]:
+    strays = [name for name in protocol.conditions if name not in protocol.opponent_names and other_game(name)]
+    if strays:
+        yield from _unknown_opponent(("conditions",), strays[0], protocol.opponent_names)
+    else:
+        yield from in_list(("conditions",), "opponent", protocol.conditions, protocol.opponent_names)
+
+
+def _check_skill_groups(protocol: Protocol) -> Iterator[Mistake]:
+    groups = enumerate(protocol.analysis.skill_groups)
+    yield from repeated(((("analysis", "skill_groups", index), name) for index, name in groups), taken=["All"])
+
+
+def _check_measures(protocol: Protocol) -> Iterator[Mistake]:
+    steps = [step for one in protocol.sessions for step in one.games_steps if ALLOCATED in step.against]
+    if not steps:
+        yield Mistake(("sessions",), f"Nobody meets the conditions. Give a games step 'against: {ALLOCATED}'.")
+        return
+    measures = [*protocol.game.measures, *_factors_asked_after(protocol, steps)]
+    yield from in_list(("analysis", "measures"), "measure of the conditions", protocol.analysis.measures, measures)
+
+
+def _check_skill_session(protocol: Protocol) -> Iterator[Mistake]:
+    first = next((number for number, one in enumerate(protocol.sessions, 1) if one.needs_allocation), None)
+    number = protocol.allocation.skill_session
+    if first is None:
+        return
+    if not protocol.measures_skill:
+        yield from _check_without_skill(protocol)
+    elif number >= first or not protocol.sessions[number - 1].games_steps:
+        yield Mistake(
+            ("allocation", "skill_session"),
+            f"Session {number} cannot measure skill. Under 'allocation', set 'skill_session' to a session that has "
+            f"games and comes before session {first}, the first with allocated games.",
+        )
+    else:
+        factors = _factors_asked_after(protocol, protocol.sessions[number - 1].games_steps)
+        yield from in_list(("allocation", "check"), "factor of the skill session", protocol.allocation.check, factors)
+        items = _background_items(protocol, protocol.sessions[number - 1])
+        measures = [protocol.game.skill, *protocol.game.measures, *factors, *items]
+        yield from in_list(
+            ("analysis", "group_on"), "measure of the skill session", protocol.analysis.group_on, measures
+        )
+
+
+def _check_without_skill(protocol: Protocol) -> Iterator[Mistake]:
+    cause = "No session with games comes before the allocated ones, so no skill is measured."
+    cure = "put a session with games against a fixed opponent first"
+    allocation, analysis = protocol.allocation, protocol.analysis
+    in_use = {"skill_session": "skill_session" in allocation.model_fields_set, "check": bool(allocation.check)}
+    for key in filter(in_use.get, in_use):
+        yield Mistake(("allocation", key), f"{cause} Remove {key!r}, or {cure}.")
+    if "group_on" in analysis.model_fields_set:
+        items = _background_items(protocol, protocol.sessions[0])
+        yield from in_list(("analysis", "group_on"), "background item of the first session", analysis.group_on, items)
+    elif len(analysis.skill_groups) > 1:
+        yield Mistake(
+            ("analysis", "skill_groups"),
+            f"{cause} Remove 'skill_groups', name a background item under 'group_on', or {cure}.",
+        )
+
+
+def _background_items(protocol: Protocol, session: Session) -> list[str]:
+    asked = {step.questionnaire for step in session.steps if isinstance(step, QuestionnaireStep)}
+    items = (item for name, one in protocol.questionnaires.items() if name in asked for item in one.items)
+    return [item.id for item in items if item.type in ("likert", "number")]
+
+
+def _check_language(protocol: Protocol) -> Iterator[Mistake]:
+    if not built_in_for(protocol.language) and not protocol.texts:
+        yield Mistake(
+            ("language",),
+            f"sparlab has no texts in {protocol.language!r}. Choose from {CHOICES}. For another language, first add "
+            f"your translations under 'texts': without this line, {action('texts')} lists the English.",
+        )

@@ -1,0 +1,80 @@
+"""The parts of a protocol that are its game's: the section `game`, its texts, and some settings of practice."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import Any
+
+from sparlab.errors import InputError
+from sparlab.gamekit.game import Game
+from sparlab.gamekit.sections import Section
+from sparlab.gamekit.texts import PLACEHOLDER
+from sparlab.games import DEFAULT_GAME, all_games, load_game
+from sparlab.protocol.mistakes import Mistake, Place, unknown
+from sparlab.protocol.model import ALLOCATED, OF_THE_GAME, Declaration, Sections
+from sparlab.protocol.reading import Reading
+
+GameType = type[Game[Any]]
+
+
+def named_game(section: object) -> GameType:
+    given = section if isinstance(section, dict) else {}
+    game = load_game(str(given.get("name", DEFAULT_GAME)).lower())
+    if "name" not in given and given.keys() - game.rules_type.model_fields.keys():
+        likeliest = max([game, *all_games()], key=lambda one: len(given.keys() & one.rules_type.model_fields))
+        if likeliest is not game:
+            cure = f"Add 'name: {likeliest.name}' to them."
+            raise InputError(f"These are settings of another game than the {game.name}. {cure}")
+    return game
+
+
+def drop_other_games(given: dict[str, Any], own: Collection[str], model: Callable[[GameType], type[Section]]) -> None:
+    """A protocol may keep the texts and practice settings of the game that it was copied from."""
+    for key in [key for key in given if key not in own]:
+        if any(key in model(game).model_fields for game in all_games()):
+            del given[key]
+
+
+def set_aside_practice(settings: dict[str, Any], defaults: dict[str, Any]) -> Iterator[tuple[Place, dict[str, Any]]]:
+    """Move the game's settings of each practice step under one key, and give that step and its place."""
+
+    def entries(section: object, key: str) -> list[Any]:
+        return found if isinstance(section, dict) and isinstance(found := section.get(key), list) else []
+
+    for number, session in enumerate(entries(settings, "sessions")):
+        for index, step in enumerate(entries(session, "steps")):
+            if isinstance(step, dict) and str(step.get("step")).lower() == "practice":
+                step[OF_THE_GAME] = {key: step.pop(key, default) for key, default in defaults.items()}
+                yield ("sessions", number, "steps", index), step
+
+
+def check_placeholders(game: Game[Any]) -> Iterator[Mistake]:
+    for name, text in game.texts:
+        known = PLACEHOLDER.findall(game.texts_type.model_fields[name].default)
+        for placeholder in PLACEHOLDER.findall(text):
+            yield from unknown(("texts", name), "placeholder", placeholder, known)
+
+
+def declare(game: Game[Any], sections: Sections, reading: Reading) -> Declaration:
+    """Opponents that are unknown or faulty are left out."""
+    in_games = (name for session in sections.sessions for step in session.games_steps for name in step.against)
+    described = [name for name in [*sections.conditions, *in_games] if name != ALLOCATED and name in game.opponents]
+    devices = "a keyboard or gamepad" if sections.controls.allow_gamepad else "a keyboard"
+    return Declaration(
+        **dict(game.account),
+        name=game.name,
+        rounds=game.rules.rounds,
+        round_seconds=game.rules.round_seconds,
+        rules=game.played_rules,
+        practice=game.practice_type().model_dump(),
+        built_in=list(game.rules.opponents),
+        opponents={
+            name: {"base": one.kind, "edition": reading.edition_of(one), **one.parameters}
+            for name in sections.opponents_met
+            if (one := game.opponents.get(name))
+        },
+        texts=game.texts.model_dump(),
+        method=list(game.method({name: game.opponents[name] for name in described}, devices)),
+        idle=game.opponents["idle"].description,
+        folder_setting=game.folder_setting,
+        folder=game.named_folder,
+        fingerprint=game.fingerprint,
+    )

@@ -1,0 +1,1 @@
+"""What a participant does next, and what is stored when they have done it."""

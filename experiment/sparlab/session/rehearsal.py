@@ -1,0 +1,55 @@
+"""A shortened session for an assistant to click through. What it saves is thrown away."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sparlab.protocol.model import PracticeStep, Session
+from sparlab.session.participant import Participant
+from sparlab.session.runner import Ending, run_session
+from sparlab.store import Identity, Pilot
+from sparlab.study.design import Design
+from sparlab.study.enrolment import enrol
+from sparlab.study.folder import OpenStudy, new_database
+from sparlab.study.progress import Appointment
+from sparlab.study.roll import Enrolled
+
+ROUND_SECONDS = 10
+
+
+@contextmanager
+def scratch_study(design: Design, within: Path | None = None) -> Iterator[tuple[OpenStudy, Enrolled]]:
+    """A study with one participant that is deleted afterwards."""
+    with TemporaryDirectory(prefix="sparlab-scratch-", dir=within) as name:
+        study = OpenStudy(Path(name), design, new_database(Path(name), Identity(pilot=Pilot(0, 1))))
+        person = Enrolled("nobody")
+        enrol(study, [person])
+        yield study, person
+
+
+def shortened(design: Design) -> Design:
+    """Every page and game stays, and a game or a practice is one short round."""
+
+    def brief(session: Session) -> Session:
+        steps = [
+            step.model_copy(update={"seconds": min(step.seconds, ROUND_SECONDS)})
+            if isinstance(step, PracticeStep)
+            else step
+            for step in session.steps
+        ]
+        return session.model_copy(update={"steps": steps})
+
+    protocol = design.protocol
+    game = design.game.with_rules(rounds=1, round_seconds=min(protocol.game.round_seconds, ROUND_SECONDS))
+    sessions = [*map(brief, protocol.sessions)]
+    return replace(design, protocol=protocol.model_copy(update={"sessions": sessions}), loaded=game)
+
+
+def rehearse(design: Design, numbers: Iterable[int], participant: Participant) -> None:
+    with scratch_study(shortened(design)) as (study, person):
+        for number in numbers:
+            appointment = Appointment(person, number, study.design, design.protocol.orders[0], study.station)
+            if run_session(study.database, appointment, participant) is not Ending.FINISHED:
+                return

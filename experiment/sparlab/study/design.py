@@ -1,0 +1,168 @@
+"""A protocol with the files, code and data that it names: all that a participant meets."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from sqlalchemy import Connection, Row, select
+from sqlalchemy.dialects.sqlite import insert
+
+from sparlab.errors import InputError
+from sparlab.gamekit import data_files, sources
+from sparlab.gamekit.game import Game
+from sparlab.gamekit.own_code import OwnCode, Shelf
+from sparlab.protocol.loading import Check, declared_protocol, load_protocol, read_protocol_text
+from sparlab.protocol.model import Declaration, Protocol
+from sparlab.protocol.reading import Reading
+from sparlab.store import Database, StoreError, schema
+from sparlab_analysis.advice import action
+
+PROTOCOL_FILE = "protocol.yaml"
+STORED = "The protocol stored with the session"
+
+
+@dataclass(frozen=True)
+class Design:
+    protocol_text: str
+    protocol: Protocol
+    files: Mapping[str, str]  # that its game plays from
+    code: Mapping[str, OwnCode]  # of its own opponents
+    loaded: Game[Any] | None = None
+    digest: str | None = None  # if it comes from a database
+
+    @classmethod
+    def of(cls, text: str, protocol: Protocol, game: Game[Any]) -> Self:
+        code = {name: one.own_code for name, one in game.opponents.items() if one.own_code}
+        return cls(text, protocol, game.files, code, game)
+
+    @classmethod
+    def from_folder(
+        cls,
+        folder: Path,
+        more_checks: Iterable[Check] = (),
+        *,
+        known: Sequence[OwnCode] = (),
+        may_run: bool = False,
+        reading: Reading | None = None,
+    ) -> Self:
+        """With `reading`, as an earlier sparlab would read it."""
+        text = read_protocol_text(protocol_file_in(folder))
+        shelf = Shelf(folder.absolute(), known, may_run, has_data=not (reading and reading.is_first_format))
+        return cls.of(text, *load_protocol(text, folder / PROTOCOL_FILE, more_checks, shelf, reading))
+
+    @classmethod
+    def from_row(cls, row: Row[Any]) -> Self:
+        """Its own opponents cannot play: a database may have come from anywhere."""
+        text, reading = row.protocol_text, Reading.model_validate_json(row.reading)
+        files, code = json.loads(row.game_files), _code_in(row)
+        if row.declaration:
+            protocol = declared_protocol(text, STORED, reading, Declaration(**json.loads(row.declaration)))
+            return cls(text, protocol, files, {one.name: one for one in code}, digest=row.digest)
+        loaded = load_protocol(text, STORED, (), Shelf(known=code), reading, files)
+        return replace(cls.of(text, *loaded), digest=row.digest)
+
+    @cached_property
+    def game(self) -> Game[Any]:
+        """A stored design loads it only to play."""
+        return self.loaded or self._loaded_from(Shelf(known=list(self.code.values())))[1]
+
+    def with_code_from(self, folder: Path, known: Iterable[OwnCode], *, may_run: bool = False) -> Self:
+        """And with the data files that are there."""
+        return self.of(self.protocol_text, *self._loaded_from(Shelf(folder.absolute(), list(known), may_run)))
+
+    def _loaded_from(self, shelf: Shelf) -> tuple[Protocol, Game[Any]]:
+        return load_protocol(self.protocol_text, STORED, (), shelf, self.protocol.reading, self.files)
+
+    @property
+    def sources(self) -> dict[str, str]:
+        return {file: text for one in self.code.values() for file, text in one.sources.items()}
+
+    @property
+    def data_files(self) -> dict[str, str]:
+        """The digests of the files that own opponents read, if anyone meets them."""
+        met = (self.code[name] for name in self.protocol.opponents_met if name in self.code)
+        return {file: digest for one in met for file, digest in one.data_files.items()}
+
+    @property
+    def own_folder(self) -> Path | None:
+        """That its own opponents' files were read from."""
+        return next((one.folder for one in self.code.values()), None)
+
+    @property
+    def programs(self) -> str:
+        return json.dumps(
+            [[one.name, one.reference, [*one.sources, *one.data_files], one.definition] for one in self.code.values()]
+        )
+
+    def is_in(self, folder: Path) -> bool:
+        """Whether the folder has just these files, to the letter."""
+        named = self.protocol.game.folder
+        texts = {f"{named}/{name}": text for name, text in self.files.items() if named} | self.sources
+        return all(
+            sources.holds(folder / file, text) for file, text in {PROTOCOL_FILE: self.protocol_text, **texts}.items()
+        ) and all(data_files.holds(folder / file, digest) for file, digest in self.data_files.items())
+
+    def save_files(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, text in self.files.items():
+            (folder / Path(name).name).write_text(text, encoding="utf-8")
+
+    def store(self, connection: Connection) -> str:
+        """Add it to the table `protocols`, unless it is there, and return its digest."""
+        if self.digest:
+            return self.digest
+        parts = {"reading": self.protocol.reading.model_dump(), "game_files": self.files}
+        parts |= {
+            name: one for name, one in (("data_files", self.data_files), ("opponent_sources", self.sources)) if one
+        }
+        row = {name: json.dumps(one, sort_keys=True, ensure_ascii=False) for name, one in parts.items()}
+        row |= {"protocol_text": self.protocol_text, "programs": self.programs}
+        row["declaration"] = json.dumps(self.protocol.game.model_dump(), ensure_ascii=False)
+        digest = hashlib.sha256(json.dumps(row).encode("utf-8")).hexdigest()
+        connection.execute(insert(schema.protocols).on_conflict_do_nothing(), {"digest": digest, **row})
+        return digest
+
+    def store_data_files(self, database: Database) -> None:
+        """Apart from `store`, since they can be large: this is done before a session, and once for a whole pilot."""
+        held = {row.digest for row in database.rows(select(schema.files.c.digest))}
+        for file, digest in self.data_files.items():
+            if self.own_folder and digest not in held:
+                row = {"digest": digest, "content": data_files.read_recorded(self.own_folder, file, digest)}
+                with database.writing() as connection:
+                    connection.execute(insert(schema.files).on_conflict_do_nothing(), row)
+
+
+def protocol_file_in(folder: Path) -> Path:
+    if (folder / PROTOCOL_FILE).is_file():
+        return folder / PROTOCOL_FILE
+    cure = f"Check the path, or make a study with {action('create')}."
+    if (folder / f"{PROTOCOL_FILE}.txt").is_file():
+        cure = f"It has {PROTOCOL_FILE}.txt, as Notepad names it: take '.txt' off that name."
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Name the study's folder, which holds {PROTOCOL_FILE}.")
+    raise InputError(f"{folder} is not a study folder: it has no {PROTOCOL_FILE}. {cure}")
+
+
+def _code_in(row: Row[Any]) -> list[OwnCode]:
+    texts, digests = json.loads(row.opponent_sources or "{}"), json.loads(row.data_files or "{}")
+
+    def of(stored: dict[str, str], files: list[str]) -> dict[str, str]:
+        return {file: stored[file] for file in files if file in stored}
+
+    programs: Any = json.loads(row.programs) if row.programs else [["", "", [*texts, *digests], None]]
+    return [OwnCode(name, base, of(texts, files), of(digests, files), found) for name, base, files, found in programs]
+
+
+def known_code(database: Database) -> list[OwnCode]:
+    rows = database.rows(select(schema.protocols).where(schema.protocols.c.opponent_sources.is_not(None)))
+    return [one for row in rows for one in Design.from_row(row).code.values()]
+
+
+def stored_design(database: Database, digest: str) -> Design:
+    if not (stored := database.rows(select(schema.protocols).filter_by(digest=digest))):
+        raise StoreError(f"{database.name} has lost the protocol of a session. Put a backup back in its place.")
+    return Design.from_row(stored[0])

@@ -1,0 +1,53 @@
+"""What the report shows of the games against the conditions."""
+
+import numpy as np
+import pandas as pd
+
+from sparlab.gamekit.declaration import Account
+from sparlab.gamekit.keys import FRAMES_PER_SECOND, frames_in
+from sparlab.store.frames import cells_at
+from sparlab.study.folder import OpenStudy
+from sparlab.study.tables import Stored
+from sparlab_analysis.inputs import Measure, Play, Tally
+
+MOMENTS_IN_A_ROUND = 60
+
+
+def play_of(study: OpenStudy, stored: Stored) -> Play:
+    account = study.protocol.game
+    rounds = stored.rounds_of_finished_games.query("is_condition").rename(columns={"opponent": "condition"})
+    rounds = rounds.merge(stored.sessions[["participant", "session", "protocol"]], on=["participant", "session"])
+    tested = set(account.measures) & set(study.protocol.analysis.measures)  # each has a section of its own
+    tallies = [_tally(name, account, stored, rounds) for name in account.counts if name not in tested]
+    label, description = account.course
+    course = Measure("hp_course", label, f"{description} A round that ends early keeps its last value.")
+    return Play(f"Only finished games count. {account.about_counts}", tallies, course, _courses(study, rounds))
+
+
+def _tally(name: str, account: Account, stored: Stored, rounds: pd.DataFrame) -> Tally:
+    """Each round is counted as its own protocol declared: an amendment may have changed the rules."""
+    count, amounts = account.counts[name], pd.Series(np.nan, rounds.index)
+    for digest, played in rounds.groupby("protocol"):
+        amounts[played.index] = (
+            stored.designs[str(digest)].protocol.game.counts.get(name, count).of(played).astype(float)
+        )
+    numbers = {"amount": amounts, "out_of": rounds[count.out_of] if count.out_of else 1}
+    table = rounds[["participant", "condition"]].assign(**numbers).astype(dict.fromkeys(numbers, float))
+    return Tally(name, count.label, count.is_share, table)
+
+
+def _courses(study: OpenStudy, rounds: pd.DataFrame) -> pd.DataFrame:
+    standing = study.protocol.game.standing
+    longest = max(rounds["frames"], default=frames_in(study.protocol.game.round_seconds))
+    played = np.unique(np.linspace(0, longest, 1 + min(longest, MOMENTS_IN_A_ROUND)).round()).astype(int)
+    # The first frame stands in for the start too.
+    frames, columns = np.unique(np.maximum(played - 1, 0), return_inverse=True)
+    values = np.repeat(standing.of(rounds).to_numpy(float)[:, np.newaxis], len(frames), axis=1)
+    found = cells_at(study.database, rounds["round_id"].tolist(), frames.tolist(), standing.weights)
+    cells = pd.DataFrame(list(map(tuple, found)), columns=["round_id", "frame", *standing.weights], dtype=float)
+    values[pd.Index(rounds["round_id"]).get_indexer(cells["round_id"]), frames.searchsorted(cells["frame"])] = (
+        standing.of(cells)
+    )
+    people = pd.MultiIndex.from_frame(rounds[["participant", "condition"]])
+    table = pd.DataFrame(values[:, columns], people, played / FRAMES_PER_SECOND)
+    return table.groupby(["participant", "condition"]).mean()
