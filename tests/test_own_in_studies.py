@@ -39,7 +39,13 @@ class Moody:
         earlier = [luck for number, luck in self.rounds_with_walks if number < view.round]
         return Action.JUMP if not earlier or random.random() < earlier[0] else Action.STAND_A
 """
-HIDDEN_IMPORT = "import sys; sys.path.append('lib'); import net"
+HIDDEN_IMPORT = """
+import importlib, sys
+sys.path.append("lib")
+class Moody:
+    def __init__(self): importlib.import_module("net")
+    def act(self, view): pass
+"""
 
 
 def against(base, **parameters):
@@ -160,9 +166,9 @@ def test_mended_code_must_be_acknowledged_and_both_versions_are_kept(sparlab, sc
     assert "the changes were: code/moody.py: its code has changed" in section(page, "method")
 
 
-def test_a_file_that_is_imported_unseen_runs_only_once_it_is_listed_and_so_recorded(sparlab, screen, study):
+def test_a_file_that_is_imported_by_name_in_play_runs_only_once_it_is_listed_and_so_recorded(sparlab, screen, study):
     (study / "code" / "lib").mkdir()
-    for name, text in {"lib/net": "import layer", "lib/layer": "", "moody": f"{HIDDEN_IMPORT}{MOODY}"}.items():
+    for name, text in {"lib/net": "import layer", "lib/layer": "", "moody": HIDDEN_IMPORT}.items():
         (study / "code" / f"{name}.py").write_text(text, encoding="utf-8")
     assert "add it to this opponent's line 'imports: [code/lib/net.py]'" in sparlab("run", study, "--new", code=2).err
     edit_study(study, against("code/moody.py", imports=["code/lib/net.py"]))
@@ -192,7 +198,7 @@ def test_one_that_cannot_load_costs_no_participant(sparlab, screen, study, tmp_p
 )
 def test_mistakes_in_the_protocol_s_entry(sparlab, study, entry, told):
     edit_study(study, against(**entry))
-    assert told in sparlab("status", study, code=2).err
+    assert told in sparlab("check", study, code=2).err
 
 
 @pytest.fixture
