@@ -7,7 +7,7 @@ import pytest
 from studies import Scripted, attend, brief, change, query, section, write_study
 
 from sparlab import Study
-from sparlab.errors import DesignChanged, ProtocolError
+from sparlab.errors import DesignChanged, InputError, ProtocolError
 from sparlab.games.fight.game import Fight
 
 FILES = {
@@ -123,3 +123,14 @@ def test_an_import_of_the_earlier_package_gets_its_cure(tmp_path):
     folder = write(write_study(tmp_path / "study", brief, against("mine.py")), files)
     with pytest.raises(ProtocolError, match=r"(?s)mine\.py, line 1.*import sparlab\.games\.fight"):
         Study(folder).check()
+
+
+@pytest.mark.parametrize("file", ["../outside.py", "data/hubs.json"])
+def test_a_database_cannot_restore_code_to_any_other_place(tmp_path, file):
+    folder = write(write_study(tmp_path / "study", brief, against("mine.py:Heir")), FILES)
+    attend(folder, "A", Scripted())
+    for column in ("opponent_sources", "programs"):
+        change(folder, f"UPDATE protocols SET {column} = replace({column}, 'tools/later.py', '{file}')")
+    with pytest.raises(InputError, match=file):
+        Study(folder).restore()
+    assert not (folder / file).exists()

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from sparlab import api
-from sparlab.api.listening import Progress, counting, require_between, unheard
+from sparlab.api.listening import Place, Progress, counting, require_between, unheard
 from sparlab.errors import InputError
 from sparlab.games.field.crossings.findings import PAPER_SECONDS, Cell, cells_as_table, summarise_crossings
 from sparlab.games.field.crossings.trial import Trial, run_trial
@@ -18,7 +17,6 @@ from sparlab.pilot.workers import Workers
 from sparlab.study.design import Design
 from sparlab_analysis.advice import action, option
 
-Place = str | PathLike[str]
 MAX_CROSSINGS = 10_000
 ROWS_FILE = "crossings.csv"
 

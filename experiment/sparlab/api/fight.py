@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 from ipaddress import ip_address
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from sparlab import api
-from sparlab.api.listening import Notify, Progress, counting, prepare, require_between, to_the_log, unheard
+from sparlab.api.listening import Notify, Place, Progress, counting, prepare, require_between, to_the_log, unheard
 from sparlab.api.workers import open_workers
 from sparlab.errors import InputError
 from sparlab.games import all_games
@@ -26,7 +25,6 @@ from sparlab_analysis.advice import action, option
 from sparlab_analysis.csv_files import write_csv
 from sparlab_analysis.outside.options import Options
 
-Place = str | PathLike[str]
 FIGHTINGICE_PORT = 31415
 
 

@@ -1,14 +1,16 @@
-"""How a caller hears of what happens on the way."""
+"""What all uses take from a caller: paths, numbers, and functions that hear of what happens on the way."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral
+from os import PathLike
 from typing import Any, TypeVar
 
 from sparlab.errors import InputError
 from sparlab.gamekit.game import Game
 from sparlab_analysis.advice import option
 
+Place = str | PathLike[str]
 # Takes what the user should know besides a call's result, such as that an erasure is unfinished.
 Notify = Callable[[str], object]
 # Takes what is being done, the parts that are done, and their number. That is 0 if there is nothing to count.

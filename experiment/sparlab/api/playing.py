@@ -2,11 +2,10 @@
 
 import secrets
 from contextlib import suppress
-from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sparlab.api.listening import Progress, prepare, unheard
+from sparlab.api.listening import Place, Progress, prepare, unheard
 from sparlab.desktop import person as people
 from sparlab.desktop.lettering import Lettering
 from sparlab.desktop.replaying import Viewer
@@ -35,8 +34,8 @@ class Played(NamedTuple):
 def play(
     opponent: str = "BEAI",
     *,
-    character: str | PathLike[str] | None = None,
-    study: str | PathLike[str] | None = None,
+    character: Place | None = None,
+    study: Place | None = None,
     fullscreen: bool = False,
     sound: bool = True,
     progress: Progress = unheard,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 from sparlab import api
 from sparlab.api import people
-from sparlab.api.listening import Notify, Progress, to_the_log, unheard
+from sparlab.api.listening import Notify, Place, Progress, to_the_log, unheard
 from sparlab.api.opening import Station
 from sparlab.api.pages import ReportPath
 from sparlab.protocol.loading import bundled_protocol_text, load_protocol
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
     from sparlab.desktop.station import Finding
 
-Place = str | os.PathLike[str]
 DEMO_PROTOCOL, PAPER_PARTICIPANTS = "ishihara2018", 38
 
 

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from sparlab.api.people import Position
-from sparlab.study.export import Export, Extras, export_study
-from sparlab.study.export.tidy import Tables
+from sparlab.study.export import Export, export_study
+from sparlab.study.export.tidy import Extras, Tables
 
 __all__ = ["Export", "Extras", "Tables", "export_study", "status_table"]
 

@@ -40,16 +40,17 @@ def as_columns(rows: Sequence[Row]) -> Frames:
     return columns | {name: [one.get(name) for one in details] for name in next(iter(details), ())}
 
 
-def read_rows(database: Database, round_id: int, count: int) -> list[Row]:
-    return [tuple(frame) for frame in database.rows(select_frames(round_id, count))]
+def read_rows(database: Database, round_id: int, count: int, columns: Sequence[str] = VALUES) -> list[Row]:
+    with database.reading() as connection, connection.execute(select_frames(round_id, count, columns)) as found:
+        return list(found.cursor.fetchall())
 
 
 def flat_rows(database: Database, round_id: int, count: int, names: Sequence[str]) -> Iterable[Row]:
     """These columns, of which those in `details` must come last."""
     plain = [name for name in names if name in VALUES]
     if not (others := names[len(plain) :]):
-        return database.rows(select_frames(round_id, count, plain))
-    found = database.rows(select_frames(round_id, count, [*plain, "details"]))
+        return read_rows(database, round_id, count, plain)
+    found = read_rows(database, round_id, count, [*plain, "details"])
     return ((*row[:-1], *map(spread(row[-1]).get, others)) for row in found)
 
 

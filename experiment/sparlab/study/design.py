@@ -57,11 +57,14 @@ class Design:
     @classmethod
     def from_row(cls, row: Row[Any]) -> Self:
         """Its own opponents cannot play: a database may have come from anywhere."""
-        text, reading = row.protocol_text, Reading.model_validate_json(row.reading)
-        files, code = json.loads(row.game_files), _code_in(row)
-        if row.declaration:
-            protocol = declared_protocol(text, STORED, reading, Declaration(**json.loads(row.declaration)))
-            return cls(text, protocol, files, {one.name: one for one in code}, digest=row.digest)
+        try:
+            text, reading = row.protocol_text, Reading.model_validate_json(row.reading)
+            files, code = json.loads(row.game_files), _code_in(row)
+            if row.declaration:
+                protocol = declared_protocol(text, STORED, reading, Declaration(**json.loads(row.declaration)))
+                return cls(text, protocol, files, {one.name: one for one in code}, digest=row.digest)
+        except (ValueError, TypeError):
+            raise StoreError("The table 'protocols' has been edited or damaged. Put a backup in its place.") from None
         loaded = load_protocol(text, STORED, (), Shelf(known=code), reading, files)
         return replace(cls.of(text, *loaded), digest=row.digest)
 

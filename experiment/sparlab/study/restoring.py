@@ -98,6 +98,9 @@ def _added_imports(folder: Path, agreed: Design) -> list[str]:
 def _restore_opponents(folder: Path, database: Database, agreed: Design, restored: Restored) -> None:
     code, data = agreed.sources, agreed.data_files
     for file, text in code.items():
+        # The path may have come through a hub, so it must not lead anywhere else on this PC.
+        if sources.within_the_folder(file) != file or not file.endswith(".py"):
+            raise StoreError(f"{database.name} holds code under the name {file!r}. Put a backup in its place.")
         if not sources.holds(folder / file, text):
             restored.move_aside(folder / file)
             sources.save({file: text}, folder)

@@ -5,51 +5,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sparlab.errors import InputError
-from sparlab.store import Fault, StoreError, frames, new_key, schema
-from sparlab.store.details import spread
+from sparlab.store import Fault, StoreError, new_key, schema
 from sparlab.study.export.codebook import (
     CONTENTS,
     data_file,
     dataset_description,
     fixed_meanings,
-    frame_meanings,
     make_codebook,
     readme,
 )
-from sparlab.study.export.tables import (
-    ROUND_KEY,
-    Extras,
-    participants_table,
-    responses_table,
-    rounds_table,
-    sessions_table,
-    wide_table,
-)
-from sparlab.study.export.tidy import MARKS, Tables
+from sparlab.study.export.tidy import MARKS, ROUND_KEY, Extras, Tables
+from sparlab.study.export.wide import wide_table
 from sparlab.study.export.workbook import write_workbook
 from sparlab.study.folder import DATABASE_FILE, OpenStudy
-from sparlab.study.plan import analysis_plan
 from sparlab.study.roll import Enrolled
-from sparlab.study.tables import Stored, read_stored, study_data
-from sparlab_analysis.advice import action, call, option
+from sparlab.study.tables import Stored
+from sparlab_analysis.advice import option
 from sparlab_analysis.csv_files import as_cell, csv_bytes
-
-__all__ = [
-    "Extras",
-    "action",
-    "analysis_plan",
-    "call",
-    "export_study",
-    "frame_meanings",
-    "frames",
-    "participants_table",
-    "read_stored",
-    "responses_table",
-    "rounds_table",
-    "sessions_table",
-    "spread",
-    "study_data",
-]
 
 CODEBOOK, WORKBOOK, README, DESCRIPTION = "codebook.csv", "tables.xlsx", "README.txt", "dataset_description.json"
 
@@ -62,7 +34,6 @@ class Export:
 
 
 def export_study(study: OpenStudy, folder: Path, extras: Extras) -> Export:
-    study.require_no_edits()
     paths = [folder / name for name in [*map(data_file, CONTENTS), CODEBOOK, WORKBOOK, README, DESCRIPTION]]
     if (folder / DATABASE_FILE).exists():
         raise InputError(

@@ -1,22 +1,47 @@
 """A study's data as DataFrames."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from sparlab.store import frames
-from sparlab.study.export import tables
 from sparlab.study.export.codebook import frame_meanings
-from sparlab.study.export.tables import ROUND_KEY, Extras
 from sparlab.study.folder import OpenStudy
 from sparlab.study.plan import analysis_plan
-from sparlab.study.tables import read_stored, study_data
+from sparlab.study.roll import Enrolled, Event
+from sparlab.study.scoring import GAME
+from sparlab.study.tables import measured_skill, read_stored, study_data
+from sparlab_analysis.errors import NotComputable
+from sparlab_analysis.findings.groups import name_skill_groups
 from sparlab_analysis.findings.measures import score_tables
 
 NAMES = ("participants", "sessions", "rounds", "responses", "frames", "scores")
 MARKS = ("included", "simulated")
+ROUND_KEY = [*GAME, "round", "attempt"]
+CIRCUMSTANCES = ["pauses", "paused_ms", "input_device", "sound"]
+DIGEST_CHARACTERS = 12
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What could identify someone or lie outside their consent, and so is left out unless it is asked for."""
+
+    free_text: bool = False
+    clock_times: bool = False
+    stations: bool = False
+    include_excluded: bool = False  # and those whom stations disagree about
+    include_withdrawn: bool = False
+
+    def covers(self, person: Enrolled) -> bool:
+        kinds = {stop.kind for stop in person.stops}
+        has_withdrawn = Event.WITHDRAWN in kinds or person.declined_elsewhere
+        is_excluded = Event.EXCLUDED in kinds or person.in_conflict
+        return (self.include_withdrawn or not has_withdrawn) and (self.include_excluded or not is_excluded)
 
 
 class Tables(Mapping[str, pd.DataFrame]):
@@ -48,19 +73,70 @@ class Tables(Mapping[str, pd.DataFrame]):
 
     @cached_property
     def participants(self) -> pd.DataFrame:
-        return self._marked(tables.participants_table(self._study, self.stored, self.plan, self.data, self._extras))
+        people = sorted(self.stored.roll, key=lambda person: person.participant)
+        allocations, skill_groups = self.stored.allocations.set_index("participant"), None
+        with suppress(NotComputable):
+            skill_groups = name_skill_groups(self.plan, self.data)
+        consents = self.stored.consents.groupby("participant")[["method", "version"]].agg(", ".join)
+        columns = {
+            "order": allocations["opponents"],
+            "skill": measured_skill(self._study, self.stored),
+            "skill_group": skill_groups,
+            "order_group": allocations["order_group"],
+            "standing": [person.status for person in people],
+            "consent": consents["method"],
+            "consent_version": consents["version"],
+        }
+        if self._extras.free_text:
+            columns["reason"] = [person.stop.text if person.stop else "" for person in people]
+            columns["notes"] = [
+                "\n".join(event.text for event in one.events if event.kind == Event.NOTE) for one in people
+            ]
+        return self._marked(
+            pd.DataFrame(
+                columns, pd.Index([one.participant for one in people], dtype="str", name="participant")
+            ).reset_index()
+        )
 
     @cached_property
     def sessions(self) -> pd.DataFrame:
-        return self._marked(tables.sessions_table(self.stored, self._extras))
+        sessions = self.stored.sessions.set_index(["participant", "session"])
+        stations = self.stored.sittings.groupby(["participant", "session"])["station"]
+        table = sessions.assign(
+            finished=sessions["finished_at"].notna(),
+            began_early=sessions["early_reason"].notna(),
+            sittings=stations.count(),
+            protocol=sessions["protocol"].str[:DIGEST_CHARACTERS],
+            station=stations.agg(lambda names: "; ".join(dict.fromkeys(names))),
+        )
+        asked_for = {
+            "early_reason": self._extras.free_text,
+            "started_at": self._extras.clock_times,
+            "finished_at": self._extras.clock_times,
+        }
+        asked_for["station"] = self._extras.stations
+        return self._marked(
+            table[["finished", "began_early", "sittings", "protocol", *filter(asked_for.get, asked_for)]].reset_index()
+        )
 
     @cached_property
     def rounds(self) -> pd.DataFrame:
-        return self._marked(tables.rounds_table(self._study, self.stored, self._extras))
+        results = ["frames", *self._study.protocol.game.results, "late_frames", *CIRCUMSTANCES]
+        times = ["started_at", "first_frame_at"] if self._extras.clock_times else []
+        return self._marked(self.stored.rounds[[*ROUND_KEY, "status", "opponent", *results, *times]])
 
     @cached_property
     def responses(self) -> pd.DataFrame:
-        return self._marked(tables.responses_table(self.stored, self._extras))
+        def exported(value: object, item_type: str) -> object:
+            if not isinstance(value, str) or (item_type == "text" and not self._extras.free_text):
+                return None
+            # As text, a negative number would be guarded like a formula.
+            return Decimal(value) if item_type in ("number", "likert") else value
+
+        answers = self.stored.answers
+        values = pd.Series(map(exported, answers["value"], answers["item_type"]), answers.index, dtype=object)
+        columns = [*GAME, "opponent", "item", "value", "questionnaire", "declined", "position", "response_ms"]
+        return self._marked(answers.assign(value=values, declined=answers["value"].isna())[columns])
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -75,7 +151,7 @@ class Tables(Mapping[str, pd.DataFrame]):
 
     @cached_property
     def frames(self) -> pd.DataFrame:
-        parts = [pd.DataFrame(map(tuple, rows), columns=self.frame_columns) for _, rows, _ in self.frames_by_round()]
+        parts = [pd.DataFrame(rows, columns=self.frame_columns) for _, rows, _ in self.frames_by_round()]
         keys = self.rounds[[*ROUND_KEY, *MARKS]].astype(dict.fromkeys(ROUND_KEY[1:], int))
         keys = keys.loc[keys.index.repeat([len(part) for part in parts])].reset_index(drop=True)
         cells = pd.concat(parts or [pd.DataFrame(columns=self.frame_columns)], ignore_index=True).infer_objects()

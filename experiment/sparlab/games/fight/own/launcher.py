@@ -221,15 +221,12 @@ def _cure_for_import(module: str | None) -> str:
 
 def _described(thing: Any, module: ModuleType) -> dict[str, Any]:
     """The kind of opponent that it is, if any, and those of its parameters that a protocol can set."""
-    function = getattr(thing, "py_func", thing)  # if it has @njit already
-    try:
-        parameters = list(inspect.signature(function).parameters.values())
-    except (TypeError, ValueError):
-        parameters = []
-    kind = None
+    kind, parameters = None, []
+    with suppress(ValueError):  # a class from a compiled library has no signature
+        parameters = list(inspect.signature(thing).parameters.values())
     if inspect.isclass(thing):
         kind = "pyftg" if hasattr(thing, "get_information") else "class" if hasattr(thing, "act") else None
-    elif inspect.isfunction(function) and [one.name for one in parameters[:2]] == ["before", "after"]:
+    elif [one.name for one in parameters[:2]] == ["before", "after"]:
         kind, parameters = "evaluation", parameters[2:]
     named = (one for one in parameters if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD))
     plain = (bool, int, float, str, type(None))
@@ -238,14 +235,17 @@ def _described(thing: Any, module: ModuleType) -> dict[str, Any]:
         for one in named
         if one.default is one.empty or (type(one.default) in plain and one.default == one.default)
     ]
-    return {"kind": kind, "parameters": settable, "is_own": getattr(function, "__module__", "") == module.__name__}
+    return {"kind": kind, "parameters": settable, "is_own": thing.__module__ == module.__name__}
 
 
 def _examine(channel: Channel, program: Program) -> None:
     program.recorder = channel
     main = program.load()[0]
     program.find_late_imports()
-    channel.send(PLAYED, {name: _described(one, main) for name, one in vars(main).items() if callable(one)})
+    # Numba's @njit leaves the function as `py_func`.
+    things = {name: getattr(one, "py_func", one) for name, one in vars(main).items() if callable(one)}
+    defined = {name: one for name, one in things.items() if inspect.isclass(one) or inspect.isfunction(one)}
+    channel.send(PLAYED, {name: _described(one, main) for name, one in defined.items()})
 
 
 def seed_chance(seed: int) -> None:
