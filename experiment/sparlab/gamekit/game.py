@@ -31,8 +31,8 @@ PlayedRounds = Sequence[tuple[RoundPlan, Frames]]
 class Rules(Section):
     """The section `game` of a protocol."""
 
-    rounds: Rounds = 3
-    round_seconds: float = Field(default=60, ge=1, le=3600)
+    rounds: Rounds = 3  #: in a game; all are played
+    round_seconds: float = Field(default=60, ge=1, le=3600)  #: the time limit of each
 
     @property
     @abstractmethod

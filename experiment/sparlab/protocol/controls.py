@@ -74,24 +74,24 @@ class Bindings(Section):
 
 
 class KeyboardBindings(Bindings):
-    up: Keys = ["Up"]
-    down: Keys = ["Down"]
-    left: Keys = ["Left"]
-    right: Keys = ["Right"]
-    light: Keys = ["Z"]
-    heavy: Keys = ["X"]
-    ultimate: Keys = ["C"]
+    up: Keys = ["Up"]  #: jump, or walk up the field
+    down: Keys = ["Down"]  #: crouch, or walk down the field
+    left: Keys = ["Left"]  #: move left
+    right: Keys = ["Right"]  #: move right
+    light: Keys = ["Z"]  #: FightingICE's A
+    heavy: Keys = ["X"]  #: its B
+    ultimate: Keys = ["C"]  #: its C
 
 
 class GamepadBindings(Bindings):
     """The direction pad and the left stick both move."""
 
-    light: Buttons = ["A"]
-    heavy: Buttons = ["B"]
-    ultimate: Buttons = ["X"]
+    light: Buttons = ["A"]  #: as that key does
+    heavy: Buttons = ["B"]  #: as that key does
+    ultimate: Buttons = ["X"]  #: as that key does
 
 
 class Controls(Section):
     keyboard: KeyboardBindings = KeyboardBindings()
     gamepad: GamepadBindings = GamepadBindings()
-    allow_gamepad: bool = True
+    allow_gamepad: bool = True  #: with `false`, gamepads do nothing

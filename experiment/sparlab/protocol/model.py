@@ -20,17 +20,17 @@ OF_THE_GAME = "<game>"
 
 
 class Display(Section):
-    fullscreen: bool = False
-    sound: bool = True
-    font: str | None = None
+    fullscreen: bool = False  #: otherwise a window that can be resized
+    sound: bool = True  #: `false` mutes the game
+    font: str | None = None  #: a .ttf, .otf or .ttc file in the study folder, or an installed font's name
 
 
 class ConsentStep(Section):
     step: Literal["consent"]
-    title: Label = ""
-    text: Words = ""
-    version: Label = ""
-    on_paper: bool = False
+    title: Label = ""  #: heads the page
+    text: Words = ""  #: the wording that they agree to
+    version: Label = ""  #: stored with each consent; by default, a digest of the wording
+    on_paper: bool = False  #: a signed form takes the page's place; it needs `version`
 
     @property
     def recorded_version(self) -> str:
@@ -40,27 +40,27 @@ class ConsentStep(Section):
 
 class InstructionsStep(Section):
     step: Literal["instructions"]
-    title: Label
-    text: Words
-    show_controls: bool = False
+    title: Label  #: heads the page
+    text: Words  #: what they read
+    show_controls: bool = False  #: adds the controls, and the moves or the monsters' states
 
 
 class QuestionnaireStep(Section):
     step: Literal["questionnaire"]
-    questionnaire: Name
+    questionnaire: Name  #: one of `questionnaires`
 
 
 class PracticeStep(Section):
     step: Literal["practice"]
-    against: Name = "idle"
-    seconds: float = Field(ge=1, le=3600)
+    against: Name = "idle"  #: an opponent
+    seconds: float = Field(ge=1, le=3600)  #: if a round ends sooner, a new one starts for the time left
     game: dict[str, Any] = Field(default={}, alias="<game>")
 
 
 class GamesStep(Section):
     step: Literal["games"]
-    against: list[Name] = Field(min_length=1, max_length=200)
-    questionnaire: Name | None = None
+    against: list[Name] = Field(min_length=1, max_length=200)  #: an opponent for each game; `allocated` is their order
+    questionnaire: Name | None = None  #: follows each game
 
     @field_validator("against", mode="before")
     @classmethod
@@ -89,11 +89,11 @@ def _tag(step: Any) -> str:
 
 
 class Session(Section):
-    name: Label
-    min_gap_hours: float = Field(default=0, ge=0, le=100_000)  # since the end of the session before
+    name: Label  #: such as Day 1
+    min_gap_hours: float = Field(default=0, ge=0, le=100_000)  #: since the end of the session before
     steps: list[Annotated[Step, Discriminator(_tag), BeforeValidator(_kind_in_any_case)]] = Field(
         min_length=1, max_length=500
-    )
+    )  #: in order
 
     @property
     def games_steps(self) -> list[GamesStep]:
@@ -105,46 +105,47 @@ class Session(Section):
 
 
 class Allocation(Section):
-    skill_session: int = Field(default=1, ge=1)
-    check: list[Name] = []
-    orders: Annotated[Literal["cyclic", "williams"], ANY_CASE] = "cyclic"
+    skill_session: int = Field(default=1, ge=1)  #: the one whose games measure skill, before any allocated game
+    check: list[Name] = []  #: factors from that session on which the order groups must be alike
+    orders: Annotated[Literal["cyclic", "williams"], ANY_CASE] = "cyclic"  #: the kind of Latin square
 
 
 class Analysis(Section):
-    skill_groups: list[Label] = Field(default=[], max_length=10)
-    group_on: list[Name] = Field(default=[], min_length=1, max_length=12)  # by default, skill
-    measures: list[Name] = Field(min_length=1)
-    family: Annotated[Literal["skill_groups", "everyone", "both"], ANY_CASE] = "skill_groups"
-    plots: Annotated[Literal["points", "violins"], ANY_CASE] = "points"
-    bands: dict[Name, Annotated[list[float], Field(min_length=1, max_length=50)]] = {}
+    skill_groups: list[Label] = Field(default=[], max_length=10)  #: their names, from low to high
+    group_on: list[Name] = Field(default=[], min_length=1, max_length=12)  #: what they are formed on; by default, skill
+    measures: list[Name] = Field(min_length=1)  #: the game's own, and factors that are asked after the allocated games
+    family: Annotated[Literal["skill_groups", "everyone", "both"], ANY_CASE] = "skill_groups"  #: the declared tests
+    plots: Annotated[Literal["points", "violins"], ANY_CASE] = "points"  #: each person's scores, or their density
+    bands: dict[Name, Annotated[list[float], Field(min_length=1, max_length=50)]] = {}  #: edges to count an item by
 
 
 class PilotNumber(Section):
-    mean: float
-    sd: float = Field(ge=0)
+    mean: float  #: of the answers
+    sd: float = Field(ge=0)  #: their standard deviation
 
 
 class PilotAnswers(Section):
+    #: What each factor or single Likert item follows in a pilot.
     factors: dict[Name, Annotated[Literal["enjoyment", "difficulty", "believability", "skill"], ANY_CASE]] = {}
-    numbers: dict[Name, PilotNumber] = {}
+    numbers: dict[Name, PilotNumber] = {}  #: by number item
 
 
 class Sections(Section):
     """All but `game`, which is the game's to read."""
 
-    title: Label
-    seed: int = Field(ge=0, lt=2**63)
-    language: Language = ENGLISH
+    title: Label  #: heads the report
+    seed: int = Field(ge=0, lt=2**63)  #: the source of the orders and of the opponents' chance
+    language: Language = ENGLISH  #: of sparlab's own words to participants
     display: Display = Display()
     controls: Controls = Controls()
-    opponents: dict[Name, dict[str, Any] | None] = {}
-    conditions: list[Name] = Field(min_length=2, max_length=12)
-    sessions: list[Session] = Field(min_length=1, max_length=100)
-    questionnaires: dict[Name, Questionnaire] = {}
+    opponents: dict[Name, dict[str, Any] | None] = {}  #: parameters, by opponent
+    conditions: list[Name] = Field(min_length=2, max_length=12)  #: the opponents under comparison
+    sessions: list[Session] = Field(min_length=1, max_length=100)  #: in order
+    questionnaires: dict[Name, Questionnaire] = {}  #: by name
     allocation: Allocation = Allocation()
     analysis: Analysis
     pilot: PilotAnswers = PilotAnswers()
-    texts: dict[str, Words] = {}  # only those that it replaces
+    texts: dict[str, Words] = {}  #: replaces any of sparlab's own words, by name
 
     @field_validator(
         "display", "controls", "opponents", "questionnaires", "allocation", "pilot", "texts", mode="before"

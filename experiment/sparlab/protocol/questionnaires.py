@@ -22,17 +22,17 @@ OWN_KEYS = {
 
 
 class Item(Section):
-    id: Name
-    text: Words
-    type: Annotated[Literal["likert", "choice", "number", "text"], ANY_CASE] = "likert"
-    required: bool = True
-    scale: Scale | None = None
-    reverse: bool = False
-    options: list[Option] = Field(default=[], max_length=100)
-    min: float = Field(default=0, ge=-MAX_NUMBER, le=MAX_NUMBER)
-    max: float = Field(default=999, ge=-MAX_NUMBER, le=MAX_NUMBER)
-    decimals: int = Field(default=0, ge=0, le=6)
-    max_length: int = Field(default=1000, ge=1, le=10_000)
+    id: Name  #: unique in the protocol
+    text: Words  #: the question
+    type: Annotated[Literal["likert", "choice", "number", "text"], ANY_CASE] = "likert"  #: of answer
+    required: bool = True  #: `false` adds "Prefer not to answer", and lets a text stay empty
+    scale: Scale | None = None  #: likert: in place of the questionnaire's
+    reverse: bool = False  #: likert: mirrors the scale for scoring
+    options: list[Option] = Field(default=[], max_length=100)  #: choice: at least two
+    min: float = Field(default=0, ge=-MAX_NUMBER, le=MAX_NUMBER)  #: number: the least
+    max: float = Field(default=999, ge=-MAX_NUMBER, le=MAX_NUMBER)  #: number: the most
+    decimals: int = Field(default=0, ge=0, le=6)  #: number: digits after the point
+    max_length: int = Field(default=1000, ge=1, le=10_000)  #: text: in characters
 
     def spell(self, number: float) -> str:
         """A number as this item shows and stores it."""
@@ -51,20 +51,20 @@ class Item(Section):
 
 
 class Factor(Section):
-    label: Label
-    items: list[Name] = Field(min_length=1)
-    reverse: list[Name] | None = None  # in place of the items' own `reverse`
-    ideal: float | None = None
+    label: Label  #: in the report
+    items: list[Name] = Field(min_length=1)  #: Likert items; the score is their mean, and missing if one was declined
+    reverse: list[Name] | None = None  #: the items that it mirrors, in place of their own `reverse`
+    ideal: float | None = None  #: a point on the scale; the report adds the distance from it
 
 
 class Questionnaire(Section):
-    title: Label
-    text: Words | None = None
-    source: Label | None = None
-    scale: Scale | None = None
-    shuffle: bool = False
-    items: list[Item] = Field(min_length=1, max_length=500)
-    factors: dict[Name, Factor] = {}
+    title: Label  #: heads the page
+    text: Words | None = None  #: shown above the items
+    source: Label | None = None  #: where the items come from, for the report's Method
+    scale: Scale | None = None  #: of its Likert items
+    shuffle: bool = False  #: a seeded order of items, new for each participant and each time
+    items: list[Item] = Field(min_length=1, max_length=500)  #: in order
+    factors: dict[Name, Factor] = {}  #: by name
     _counts_from_one: bool = PrivateAttr(default=False)
 
     def model_post_init(self, reading: object) -> None:

@@ -24,11 +24,11 @@ Points = dict[int, str]
 class ScaleEnds(Section):
     model_config = ConfigDict(populate_by_name=True)
 
-    from_: int = Field(default=1, alias="from", ge=-MAX_POINT, le=MAX_POINT)
-    to: int | None = Field(default=None, ge=-MAX_POINT, le=MAX_POINT)
-    points: int | None = Field(default=None, ge=2, le=MAX_POINTS)
-    low: Label
-    high: Label
+    from_: int = Field(default=1, alias="from", ge=-MAX_POINT, le=MAX_POINT)  #: the first point's number
+    to: int | None = Field(default=None, ge=-MAX_POINT, le=MAX_POINT)  #: the last point's
+    points: int | None = Field(default=None, ge=2, le=MAX_POINTS)  #: how many, in place of `to`
+    low: Label  #: the first point's words
+    high: Label  #: the last point's
 
     @model_validator(mode="after")
     def _require_a_length(self) -> Self:

@@ -14,7 +14,7 @@ TIMING_HP = 1000
 
 
 class FieldRules(FieldSettings, Rules):
-    rounds: Rounds = 7
+    rounds: Rounds = 7  #: crossings in a game
 
     @model_validator(mode="after")
     def _require_time_to_cross(self) -> Self:

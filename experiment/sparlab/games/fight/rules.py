@@ -16,8 +16,8 @@ TIMING_HP = 1000
 
 
 class FightRules(Rules):
-    max_hp: int = Field(default=400, ge=1, le=1_000_000)
-    character: str | None = None
+    max_hp: int = Field(default=400, ge=1, le=1_000_000)  #: each side's at the start of a round
+    character: str | None = None  #: a folder in the study's, for both sides; by default, Kai
 
     @property
     def opponents(self) -> Mapping[str, Settings]:
@@ -28,4 +28,4 @@ class FightRules(Rules):
 
 
 class Practice(Section):
-    energy: int = Field(default=MAX_ENERGY, ge=0, le=MAX_ENERGY)  # at the start, so that every move can be tried
+    energy: int = Field(default=MAX_ENERGY, ge=0, le=MAX_ENERGY)  #: at the start, so that every move can be tried

@@ -29,8 +29,8 @@ def _blend(peaks: Sequence[float], factors: Sequence[float], value: float) -> fl
 class FuzzyInput(Settings):
     """A set for each peak, with the rule "if the input is in this set, multiply the delay by this factor"."""
 
-    peaks: Peaks
-    delay: Factors
+    peaks: Peaks  #: one for each set, rising
+    delay: Factors  #: each set's factor on it
 
     @model_validator(mode="after")
     def _require_a_factor_for_each_set(self) -> Self:
@@ -48,7 +48,7 @@ class FuzzyInput(Settings):
 class FuzzyInputOfRange(FuzzyInput):
     """Its sets have a rule for the range too."""
 
-    range: Factors
+    range: Factors  #: each set's factor on it
 
     def on_range(self, value: float) -> float:
         return _blend(self.peaks, self.range, value)

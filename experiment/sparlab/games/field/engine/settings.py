@@ -32,30 +32,30 @@ class MonsterSettings(Settings):
     """The nominal numbers, which all controllers share."""
 
     # Loiter
-    home_radius: int = Field(default=40, ge=0, le=500)
-    loiter_speed: Speed = 60
-    rest_seconds: Seconds = 1  # between walks, at most
+    home_radius: int = Field(default=40, ge=0, le=500)  #: how far it strolls
+    loiter_speed: Speed = 60  #: of a stroll
+    rest_seconds: Seconds = 1  #: between strolls, at most
     # Boundary 1
-    range: Pixels = 170
-    delay_seconds: Duration = 0.35
+    range: Pixels = 170  #: within which it notices the player
+    delay_seconds: Duration = 0.35  #: in range, before it attacks
     # Attack
-    max_range: Pixels = 260
-    min_range: Pixels = 120
-    shrink_seconds: Duration = 2
-    chase_speed: Speed = 340
-    bite_reach: Pixels = 75
-    wind_up_seconds: Duration = 0.15
-    wind_up_speed: Speed = 170
-    recovery_seconds: Seconds = 0.5
-    bite_damage: int = Field(default=8, ge=1, le=1_000_000)
-    damage_per_level: Points = 1  # more for each level above the player's, less for each below, down to 1
+    max_range: Pixels = 260  #: at the start of an attack
+    min_range: Pixels = 120  #: that an attack's range shrinks to
+    shrink_seconds: Duration = 2  #: from the one to the other
+    chase_speed: Speed = 340  #: a little under the player's
+    bite_reach: Pixels = 75  #: a bite starts within this, and hits if the player is still within it
+    wind_up_seconds: Duration = 0.15  #: before a bite lands
+    wind_up_speed: Speed = 170  #: meanwhile
+    recovery_seconds: Seconds = 0.5  #: standing after a bite
+    bite_damage: int = Field(default=8, ge=1, le=1_000_000)  #: at the player's level
+    damage_per_level: Points = 1  #: more for each level above the player's, less for each below, down to 1
     # Boundary 2
-    wait_seconds: Seconds = 1
+    wait_seconds: Seconds = 1  #: after the player has got out of range
     # Return
-    return_speed: int = Field(default=160, ge=1, le=3000)
+    return_speed: int = Field(default=160, ge=1, le=3000)  #: on the way home
     # When struck
-    hp: int = Field(default=30, ge=1, le=1_000_000)
-    stagger_seconds: Seconds = 0.2
+    hp: int = Field(default=30, ge=1, le=1_000_000)  #: at 0 it is defeated
+    stagger_seconds: Seconds = 0.2  #: a strike stops a bite, and holds it this long
 
     @model_validator(mode="after")
     def _require_ranges_in_order(self) -> Self:
@@ -118,9 +118,9 @@ class FusmSettings(MonsterSettings):
         "weighted by membership, and the product of the factors scaled the nominal delay and range"
     )
 
-    distance: Distance = Distance()
-    time_in_range: TimeInRange = TimeInRange()
-    level_difference: LevelDifference = LevelDifference()
+    distance: Distance = Distance()  #: as a share of the range: near, middling, far
+    time_in_range: TimeInRange = TimeInRange()  #: in nominal delays: just come, a while, long
+    level_difference: LevelDifference = LevelDifference()  #: the monster's minus the player's: weaker, equal, stronger
 
     def judge(self, distance: float, time_in_range: float, level_difference: int) -> Judgement:
         time, level = self.time_in_range, self.level_difference
@@ -136,18 +136,18 @@ CONTROLLERS: dict[str, type[MonsterSettings]] = {"idle": IdleMonsterSettings, "F
 class FieldSettings(Settings):
     """The crossing and the player."""
 
-    # For the first crossing, the second, and so on; then from the start again.
+    #: For each crossing in turn, and then from the start again.
     monster_counts: tuple[Annotated[int, Field(ge=1, le=MAX_MONSTERS)], ...] = Field(
         default=(4, 5, 6, 7, 8, 9, 10), min_length=1, max_length=99
     )
-    # Each monster's level is drawn from these.
+    #: Each monster's level is drawn from these.
     monster_levels: tuple[Level, ...] = Field(default=(1, 2, 3, 4, 5, 6, 7, 8, 9), min_length=1, max_length=99)
-    player_level: Level = 5
-    crossing_seconds: float = Field(default=3, ge=1, le=600)  # straight across, which sets the player's speed
-    max_hp: int = Field(default=100, ge=1, le=1_000_000)
-    strike_reach: Pixels = 100
-    strike_seconds: Duration = 0.3
-    strike_damage: Points = 10
+    player_level: Level = 5  #: which theirs are compared with
+    crossing_seconds: float = Field(default=3, ge=1, le=600)  #: straight across, which sets the player's speed
+    max_hp: int = Field(default=100, ge=1, le=1_000_000)  #: the player's at the start of a crossing
+    strike_reach: Pixels = 100  #: a strike hits the nearest monster within this
+    strike_seconds: Duration = 0.3  #: the player stands meanwhile
+    strike_damage: Points = 10  #: in HP
     monster: MonsterSettings = MonsterSettings()
 
     @field_validator("monster_counts", "monster_levels", mode="before")

@@ -61,11 +61,11 @@ class RandomSettings(Settings):
 class SimulatedPlayerSettings(Settings):
     description = "a scripted imitation of a human player"
 
-    skill: Share  # of eye and hand; the others are style
-    mashing: Share  # of the time
-    patience: Share  # of the other time, spent waiting for the opponent to commit
-    jumping: Share  # of approaches
-    fireballs: Share  # of the chances to throw one, when pressing from afar
+    skill: Share  #: of eye and hand; the others are style
+    mashing: Share  #: the share of the time spent mashing
+    patience: Share  #: the share of the other time spent waiting for the opponent to commit
+    jumping: Share  #: the share of approaches that are jumps
+    fireballs: Share  #: the chance of one, when pressing from afar
 
     @classmethod
     def with_traits(cls, traits: Traits) -> Self:
@@ -78,13 +78,13 @@ class TreeSettings(Settings):
 
     normalises: ClassVar[bool] = True
 
-    playouts: int = Field(default=200, ge=1, le=MAX_PLAYOUTS)
-    milliseconds: float | None = Field(default=None, gt=0, le=16.6)  # a decision must fit in a frame
-    exploration: float = Field(default=0.42, ge=0)
-    expand_after: int = Field(default=7, ge=1, le=MAX_PLAYOUTS)
-    max_depth: int = Field(default=3, ge=1, le=MAX_DEPTH)
-    playout_frames: int = Field(default=60, ge=1, le=3600)
-    ties: Ties = "random"
+    playouts: int = Field(default=200, ge=1, le=MAX_PLAYOUTS)  #: for each frame of search
+    milliseconds: float | None = Field(default=None, gt=0, le=16.6)  #: T_max, in place of `playouts`; within a frame
+    exploration: float = Field(default=0.42, ge=0)  #: C, the constant of UCB1
+    expand_after: int = Field(default=7, ge=1, le=MAX_PLAYOUTS)  #: N_max: a leaf's playouts before it grows
+    max_depth: int = Field(default=3, ge=1, le=MAX_DEPTH)  #: D_max, of the tree
+    playout_frames: int = Field(default=60, ge=1, le=3600)  #: T_sim, the length of a playout
+    ties: Ties = "random"  #: which of equal actions it takes: the first in the original MctsAi's order, or any
 
     @property
     def budget_frames(self) -> int:
@@ -117,10 +117,10 @@ class SearchSettings(TreeSettings):
     evaluation: ClassVar[Evaluation]
     pauses_before_moves: ClassVar[bool] = False
 
-    playout_actions: int = Field(default=5, ge=1, le=MAX_PLAN_ACTIONS)
-    lookahead: Lookahead = "exact"
-    opponent_model: OpponentModel = "roulette"
-    distance_bands: DistanceBands = ()
+    playout_actions: int = Field(default=5, ge=1, le=MAX_PLAN_ACTIONS)  #: each side's, filled up at random
+    lookahead: Lookahead = "exact"  #: whether a playout finishes three-frame commands
+    opponent_model: OpponentModel = "roulette"  #: where the other side's playout actions come from
+    distance_bands: DistanceBands = ()  #: in pixels, at which it keeps what it learns of the player apart
 
     def when_nearer_than(self) -> dict[int, "SearchSettings"]:
         """The settings that take over below a distance in pixels."""
@@ -155,7 +155,7 @@ class EaiSettings(SearchSettings):
     description = "a Monte-Carlo tree search that aims at equal HP, after Ishihara et al. (2018)"
     evaluation = Evaluation.EVENNESS
 
-    scale: float = Field(default=30, gt=0)
+    scale: float = Field(default=30, gt=0)  #: Scale, in HP
 
     def for_kernels(self, max_hp: int) -> dict[str, Any]:
         return super().for_kernels(max_hp) | {"scale": self.scale}
@@ -170,7 +170,7 @@ class TposasSettings(SearchSettings):
     description = "a Monte-Carlo tree search that ignores small HP differences, after Ishihara et al. (2018)"
     evaluation = Evaluation.TOLERANCE
 
-    tolerance: Share = 0.1  # I_h, as a share of maximum HP
+    tolerance: Share = 0.1  #: I_h, as a share of maximum HP
 
     def for_kernels(self, max_hp: int) -> dict[str, Any]:
         return super().for_kernels(max_hp) | {"tolerance_hp": self.tolerance * max_hp}
@@ -186,11 +186,11 @@ class UctSettings(SearchSettings):
 
     max_depth: int = Field(default=8, ge=1, le=MAX_DEPTH)
     opponent_model: OpponentModel = "uniform"
-    search_frames: int = Field(default=6, ge=1, le=MAX_SEARCH_FRAMES)
-    near_pixels: int = Field(default=150, ge=0, le=960)
-    near_search_frames: int = Field(default=2, ge=1, le=MAX_SEARCH_FRAMES)
-    near_max_depth: int = Field(default=2, ge=1, le=MAX_DEPTH)
-    near_playout_frames: int = Field(default=40, ge=1, le=3600)
+    search_frames: int = Field(default=6, ge=1, le=MAX_SEARCH_FRAMES)  #: that a decision takes
+    near_pixels: int = Field(default=150, ge=0, le=960)  #: under this distance, the next three take over
+    near_search_frames: int = Field(default=2, ge=1, le=MAX_SEARCH_FRAMES)  #: `search_frames` when near
+    near_max_depth: int = Field(default=2, ge=1, le=MAX_DEPTH)  #: `max_depth` when near
+    near_playout_frames: int = Field(default=40, ge=1, le=3600)  #: `playout_frames` when near
 
     @property
     def budget_frames(self) -> int:
@@ -211,7 +211,7 @@ class CsasSettings(UctSettings):
         "after Demediuk et al. (2019)"
     )
 
-    rank_seconds: float = Field(default=9, ge=1, le=3600)
+    rank_seconds: float = Field(default=9, ge=1, le=3600)  #: how often the rank moves
 
     def final_choice(self, means: np.ndarray, visits: np.ndarray, own_hp: np.ndarray, other_hp: np.ndarray) -> int:
         cycle = frames_in(self.rank_seconds)
@@ -240,23 +240,23 @@ class SparSettings(TreeSettings):
     exploration: float = Field(default=0.55, ge=0)
     max_depth: int = Field(default=1, ge=1, le=MAX_DEPTH)
     playout_frames: int = Field(default=40, ge=1, le=3600)
-    lookahead: Annotated[Literal["exact"], ANY_CASE] = "exact"
-    distance_bands: DistanceBands = (120, 240)
-    win_rate: Share | None = None
-    margin: Share = 0.09  # of maximum HP, by which it aims to win
-    guesses: int = Field(default=64, ge=1, le=256)
-    guess_tries: int = Field(default=8, ge=1, le=16)
-    replays_keys: bool = True
-    learns: bool = True
-    follows_up: bool = True
-    hold_frames: int = Field(default=6, ge=1, le=60)
-    damage_reward: Weight = 0.5
-    miss_cost: Weight = 8
-    jump_cost: Weight = 5
-    change_cost: Weight = 1.5
-    stillness_cost: Weight = 2.5
-    passivity_cost: Weight = 0.6
-    distance_cost: Weight = 0.8
+    lookahead: Annotated[Literal["exact"], ANY_CASE] = "exact"  #: whether a playout finishes three-frame commands
+    distance_bands: DistanceBands = (120, 240)  #: in pixels, at which it keeps what it learns of the player apart
+    win_rate: Share | None = None  #: the share of rounds that Spar is to win
+    margin: Share = 0.09  #: the share of maximum HP by which it aims to win
+    guesses: int = Field(default=64, ge=1, le=256)  #: at what the player did in the hidden frames; playouts start there
+    guess_tries: int = Field(default=8, ge=1, le=16)  #: draws for a guess that fits its control flags
+    replays_keys: bool = True  #: its own, across the hidden frames
+    learns: bool = True  #: when the player changes action, and to what
+    follows_up: bool = True  #: a playout goes on as Spar would: it waits, closes in or hits back
+    hold_frames: int = Field(default=6, ge=1, le=60)  #: of a wait, walk, dash or guard
+    damage_reward: Weight = 0.5  #: for each HP of damage dealt
+    miss_cost: Weight = 8  #: for an attack that makes no contact
+    jump_cost: Weight = 5  #: for a jump or back-step, or it would hop about
+    change_cost: Weight = 1.5  #: for changing its choice, so that it does not twitch
+    stillness_cost: Weight = 2.5  #: for each second of waiting or guarding
+    passivity_cost: Weight = 0.6  #: for each second since it attacked; far more once neither side has for 2.5 s
+    distance_cost: Weight = 0.8  #: for each 100 pixels beyond 180, or each 10 within 60
 
     @field_validator("win_rate", mode="wrap")
     @classmethod
