@@ -9,7 +9,7 @@
 # "sparlab check FOLDER" finds mistakes, and "sparlab simulate" tries the study on simulated participants.
 # "sparlab field --study FOLDER" runs the paper's scripted experiment with the numbers below.
 # "sparlab rehearse FOLDER" lets you click through it. Once people have taken part, a change needs "sparlab amend".
-# The manual's pages on the protocol and on the monster field list every setting.
+# The manual's page on the protocol lists every setting, and that on the games explains the monsters.
 
 title: Fuzzy and finite state machine monsters  # on the report; participants never see it
 
