@@ -24,7 +24,7 @@ from studies import (
 
 from sparlab.protocol.loading import bundled_protocol_text, parse_protocol
 from sparlab.session.participant import Left
-from sparlab_analysis.figures.violins import draw_violins
+from sparlab_analysis.figures.scores import draw_violins
 from sparlab_analysis.findings.measures import Comparison
 
 OPPONENTS = ["CSAS", "ROSAS", "ATROSAS", "UCT"]

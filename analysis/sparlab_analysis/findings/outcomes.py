@@ -7,7 +7,7 @@ import pandas as pd
 
 from sparlab_analysis.errors import NotComputable
 from sparlab_analysis.stats.intervals import Estimate
-from sparlab_analysis.stats.rank_result import RankResult
+from sparlab_analysis.stats.resampling import RankResult
 
 ALPHA = 0.05
 

@@ -13,9 +13,8 @@ from sparlab_analysis.outside.files import read_sheet
 from sparlab_analysis.outside.layout import Layout
 from sparlab_analysis.outside.numbers import NumberReader
 from sparlab_analysis.outside.options import MAX_GROUPS, USUAL_GROUPS, Options
-from sparlab_analysis.outside.orders import read_orders
 from sparlab_analysis.outside.own_tables import columns_from_logs, conditions_of_an_export
-from sparlab_analysis.outside.people import identify, is_simulated, read_groups, read_marks, read_skill
+from sparlab_analysis.outside.people import identify, is_simulated, read_groups, read_marks, read_orders, read_skill
 from sparlab_analysis.outside.rows import data_rows
 from sparlab_analysis.outside.scores import TIDY, measures_of, named_measure, read_scores, refuse_repeats
 from sparlab_analysis.outside.shapes import find_layout

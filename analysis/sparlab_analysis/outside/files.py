@@ -9,10 +9,12 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from xml.etree.ElementTree import ParseError
+from typing import Any
+from xml.etree.ElementTree import ParseError, iterparse
 from zipfile import BadZipFile, ZipFile
 
 from openpyxl import load_workbook
+from openpyxl.reader.excel import ExcelReader
 
 from sparlab_analysis.advice import action, option
 from sparlab_analysis.errors import TableError
@@ -21,8 +23,17 @@ from sparlab_analysis.outside.numbers import is_number
 from sparlab_analysis.outside.options import Options
 from sparlab_analysis.outside.own_tables import wide_sheet_of_an_export
 from sparlab_analysis.outside.questions import Answer, Question, Unsettled
-from sparlab_analysis.outside.sheet import MAX_CELLS, Row, Sheet, choices, key_of, quoted, text_of
-from sparlab_analysis.outside.workbooks import hidden_rows, worksheet_rows
+from sparlab_analysis.outside.sheet import (
+    MAX_CELLS,
+    UNSAVED_FORMULA,
+    Cell,
+    Row,
+    Sheet,
+    choices,
+    key_of,
+    quoted,
+    text_of,
+)
 
 MAX_BYTES = 50_000_000  # for a workbook, once unpacked
 MAX_COLUMNS = 2000
@@ -99,7 +110,7 @@ def _read_workbook(path: Path, options: Options) -> Sheet:
                 raise TableError(f"{path} has no sheet {quoted(options.sheet)}. {choices(options.sheet, titles)}")
             candidates = []
             for title in wanted:
-                top = islice(worksheet_rows(results[title], formulas[title]), MAX_ROWS_ABOVE_HEADER)
+                top = islice(_worksheet_rows(results[title], formulas[title]), MAX_ROWS_ABOVE_HEADER)
                 candidates += _candidates(title, top, options)
             best = _best(str(path), candidates, options)
             if len(rivals := [one.choice for one in candidates if one.names_participants and one.width > 2]) > 1:
@@ -108,13 +119,47 @@ def _read_workbook(path: Path, options: Options) -> Sheet:
                 )
                 answers = [Answer(f"sheet {quoted(one)} is meant", {"sheet": one}) for one in rivals[:SHEETS_OFFERED]]
                 raise Unsettled(Question(problem, answers, {"sheet": "The sheet"}))
-            rows = worksheet_rows(results[best.choice], formulas[best.choice])
+            rows = _worksheet_rows(results[best.choice], formulas[best.choice])
             sheet = _sheet(f"{path}, sheet {quoted(best.choice)}", best.header, rows)
-            return replace(sheet, hidden=hidden_rows(path, best.choice))
+            return replace(sheet, hidden=_hidden_rows(path, best.choice))
     except (BadZipFile, KeyError, ParseError, TypeError, ValueError, zlib.error) as error:
         raise TableError(
             f"{path} is empty, damaged, locked with a password or not an xlsx workbook ({error}). Save it again."
         ) from None
+
+
+def _worksheet_rows(results: Any, formulas: Any) -> Iterator[Row]:
+    def cell_of(result: Any, formula: Any) -> Cell:
+        if result.value is None:
+            return UNSAVED_FORMULA if formula.data_type == "f" and result.data_type == "n" else ""
+        return float(result.value) if result.data_type == "n" else str(result.value).strip()
+
+    # Some programs state a sheet's size wrongly, and the rest of it would go unread.
+    results.reset_dimensions()
+    formulas.reset_dimensions()
+    spanned = 0
+    for number, pair in enumerate(zip(results.iter_rows(), formulas.iter_rows(), strict=True), 1):
+        if (spanned := spanned + len(pair[0])) > 2 * MAX_CELLS:
+            raise TableError(f"Sheet {quoted(results.title)} spans too many cells. Copy the table alone to a new one.")
+        yield Row(number, list(map(cell_of, *pair)))
+
+
+def _hidden_rows(path: Path, title: str) -> frozenset[int]:
+    """Their numbers. openpyxl gives them only with every cell of the workbook in memory."""
+    reader = ExcelReader(path, read_only=True)
+    with closing(reader.archive) as archive:
+        reader.read_manifest()
+        reader.read_workbook()
+        part = next(link.target for sheet, link in reader.parser.find_sheets() if sheet.name == title)
+        hidden, number = set(), 0
+        with archive.open(part) as xml:
+            for _, element in iterparse(xml):
+                if element.tag.endswith("}row"):
+                    number = int(float(element.get("r", number + 1)))
+                    if element.get("hidden") in ("1", "true") or float(element.get("ht", 1)) == 0:
+                        hidden.add(number)
+                    element.clear()
+    return frozenset(hidden)
 
 
 def _candidates(choice: str, top: Iterable[Row], options: Options) -> list[_Candidate]:

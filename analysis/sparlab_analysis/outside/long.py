@@ -1,19 +1,24 @@
 """A long table: a row for each participant and condition, or for each score."""
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import pairwise
 
 from sparlab_analysis.advice import option
 from sparlab_analysis.errors import TableError
-from sparlab_analysis.outside.counters import counters_among
 from sparlab_analysis.outside.layout import Layout, Score, checked, chosen, reading_question
-from sparlab_analysis.outside.numbers import holds_labels, holds_numbers, is_mark, is_missing
+from sparlab_analysis.outside.numbers import holds_labels, holds_numbers, is_mark, is_missing, rough_values
 from sparlab_analysis.outside.options import Options
 from sparlab_analysis.outside.own_tables import columns_from_logs
 from sparlab_analysis.outside.questions import Answer, Question, Unsettled
 from sparlab_analysis.outside.sheet import Row, Sheet, key_of, quoted, some_of, text_of
 
 STRAY_SHARE = 0.34
+# For telling a counter from a measure.
+MIN_PEOPLE = 4
+SHARE_ALIKE = 0.75
+COUNTERS_TRIED = 4
 
 
 def long_layout(sheet: Sheet, people: list[str], column: int, free: list[int], options: Options) -> Layout:
@@ -77,7 +82,7 @@ def _settled(sheet: Sheet, people: list[str], column: int, free: list[int], opti
         columns = []
     else:
         scored = [values] if options.value and values is not None else _varying(sheet, people, free, options)
-        counters = counters_among(sheet, people, column, scored, options) if scored[1:] else []
+        counters = _counters(sheet, people, column, scored, options) if scored[1:] else []
         counters = [one for one in counters if one not in from_logs]
         columns = [one for one in scored if one not in counters] or scored
         measures = [sheet.header[one] for one in columns]
@@ -107,6 +112,38 @@ def _varying(sheet: Sheet, people: list[str], free: list[int], options: Options)
     varying = list(filter(varies_within_someone, free))
     numbers = [one for one in varying if holds_numbers(sheet, one, options)]
     return numbers or [one for one in varying if holds_labels(sheet, [one], options)]
+
+
+def _counters(sheet: Sheet, people: list[str], conditions: int, columns: list[int], options: Options) -> list[int]:
+    """The columns that behave like a counter, a clock or a code, and so may not be measures."""
+    rows_of = defaultdict(list)
+    for index, person in enumerate(people):
+        rows_of[person].append(index)
+    values = {column: rough_values(sheet, column, options) for column in columns}
+    met = [key_of(row.cells[conditions]) for row in sheet.rows]
+
+    def runs(column: int) -> list[list[int]]:
+        given = ([row for row in rows if not math.isnan(values[column][row])] for rows in rows_of.values())
+        return [rows for rows in given if len(rows) > 1]
+
+    def counts(column: int) -> bool:
+        """It rises down the whole file, or nearly everyone has the same values."""
+        own, found = values[column], runs(column)
+        if len(found) < MIN_PEOPLE:
+            return False
+        alike = Counter(tuple(sorted(own[row] for row in rows)) for rows in found)
+        rises = all(one < two for one, two in pairwise(value for value in own if not math.isnan(value)))
+        return rises or max(alike.values()) > SHARE_ALIKE * len(found)
+
+    def keeps_time(column: int, counter: int | None) -> bool:
+        """It rises for everyone with the counter, or from row to row, whichever condition came first."""
+        found = [sorted(rows, key=None if counter is None else values[counter].__getitem__) for rows in runs(column)]
+        rises = all(values[column][one] < values[column][two] for rows in found for one, two in pairwise(rows))
+        return len(found) >= MIN_PEOPLE and rises and len({met[rows[0]] for rows in found}) > 1
+
+    counters = list(filter(counts, columns))
+    clocks = [None, *counters[:COUNTERS_TRIED]]
+    return [column for column in columns if column in counters or any(keeps_time(column, one) for one in clocks)]
 
 
 def _users(sheet: Sheet, people: list[str], column: int, rows: list[Row]) -> dict[str, set[str]]:

@@ -12,8 +12,8 @@ from sparlab_analysis.outside.headers import Grid, grid_of, possible_conditions,
 from sparlab_analysis.outside.layout import MAX_CONDITIONS, Layout, Score, checked, reading_question
 from sparlab_analysis.outside.numbers import holds_labels, holds_numbers, rough_values
 from sparlab_analysis.outside.options import Options
-from sparlab_analysis.outside.orders import split_order
 from sparlab_analysis.outside.own_tables import conditions_of_an_export
+from sparlab_analysis.outside.people import split_order
 from sparlab_analysis.outside.sheet import Sheet, choices, key_of, quoted, text_of
 
 READINGS_SHOWN = 2

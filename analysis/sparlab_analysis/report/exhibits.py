@@ -10,8 +10,7 @@ from matplotlib.figure import Figure
 from sparlab_analysis.figures.answers import draw_ratings
 from sparlab_analysis.figures.canvas import Picture, fallback_fonts, render
 from sparlab_analysis.figures.play import draw_course, draw_tallies
-from sparlab_analysis.figures.scores import draw_measure, draw_paired_points, draw_skill
-from sparlab_analysis.figures.violins import draw_violins
+from sparlab_analysis.figures.scores import draw_measure, draw_paired_points, draw_skill, draw_violins
 from sparlab_analysis.findings import Findings
 from sparlab_analysis.findings.answers import Distribution
 from sparlab_analysis.formatting import listing

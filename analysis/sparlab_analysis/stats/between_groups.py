@@ -11,9 +11,8 @@ from scipy.special import chdtrc
 
 from sparlab_analysis.errors import NotComputable
 from sparlab_analysis.stats.intervals import share_of_maximum
-from sparlab_analysis.stats.rank_result import RankResult
 from sparlab_analysis.stats.ranks import Floats, Integers, doubled_ranks, finite_numbers
-from sparlab_analysis.stats.resampling import monte_carlo_p, reaches
+from sparlab_analysis.stats.resampling import RankResult, monte_carlo_p, reaches
 
 MAX_EXACT_ASSIGNMENTS = 1_000_000
 

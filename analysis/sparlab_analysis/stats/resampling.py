@@ -1,14 +1,29 @@
-"""Monte Carlo p-values, for data too large for an exact count."""
+"""What the permutation tests share: their result, and Monte Carlo p-values for data too large for an exact count."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
+from sparlab_analysis.stats.intervals import Estimate
 from sparlab_analysis.stats.ranks import Floats
 
 RESAMPLES = 100_000
 BATCH = 500
 SEED = 2018
+
+
+@dataclass(frozen=True)
+class RankResult:
+    """What the Friedman and Kruskal-Wallis tests both report."""
+
+    n: int
+    statistic: float
+    df: int
+    p_asymptotic: float
+    p_exact: float | None
+    p_monte_carlo: float | None  # given when the exact count is out of reach
+    effect: Estimate
 
 
 def reaches(scores: Floats, observed: float) -> np.ndarray:

@@ -12,9 +12,8 @@ from scipy.special import chdtrc
 from sparlab_analysis.errors import NotComputable
 from sparlab_analysis.stats.intervals import Estimate, share_of_maximum, wilson_interval
 from sparlab_analysis.stats.pairwise import Pair, signed_rank_pairs
-from sparlab_analysis.stats.rank_result import RankResult
 from sparlab_analysis.stats.ranks import Floats, Integers, doubled_ranks, finite_numbers
-from sparlab_analysis.stats.resampling import monte_carlo_p
+from sparlab_analysis.stats.resampling import RankResult, monte_carlo_p
 
 # Enough for 3 conditions x 380 participants, 4 x 31 and 5 x 7, whatever the ties.
 MAX_EXACT_CELLS = 12_000_000

@@ -1,5 +1,6 @@
 """Arguments that several commands take."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -30,3 +31,13 @@ def option_in(panel: str, help_text: str, metavar: str | None = None) -> Any:
 
 def study_in(folder: Path) -> "sparlab.Study":
     return sparlab.Study(folder, notify=say, progress=progress_bar)
+
+
+def listed(text: str) -> list[str]:
+    """Several names, with commas between. A comma within a name has a backslash before it."""
+    return [part.strip().replace("\\,", ",") for part in re.split(r"(?<!\\),", text) if part.strip()]
+
+
+def as_list_option(names: list[str]) -> str:
+    # On one line, or the command could not be pasted.
+    return ",".join(re.sub(r"[\r\n\t]+", " ", name).replace(",", "\\,") for name in names)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import typer
 
-from sparlab.cli.lists import as_list_option, listed
+from sparlab.cli.arguments import as_list_option, listed
 from sparlab.cli.output import say
 from sparlab.errors import InputError
 from sparlab_analysis.errors import TableError

@@ -8,8 +8,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 import sparlab
-from sparlab.cli.arguments import option_in
-from sparlab.cli.lists import listed
+from sparlab.cli.arguments import listed, option_in
 from sparlab.cli.output import say
 from sparlab.cli.paths import only_match
 from sparlab.errors import InputError
