@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from sparlab_analysis.advice import action, call, option
+from sparlab_analysis.advice import option
 from sparlab_analysis.errors import TableError
 from sparlab_analysis.formatting import listing
 from sparlab_analysis.inputs import EVERYONE, Conduct, Plan, Stage, StudyData
@@ -14,13 +14,13 @@ from sparlab_analysis.outside.layout import Layout
 from sparlab_analysis.outside.numbers import NumberReader
 from sparlab_analysis.outside.options import MAX_GROUPS, USUAL_GROUPS, Options
 from sparlab_analysis.outside.own_tables import columns_from_logs, conditions_of_an_export
-from sparlab_analysis.outside.people import identify, is_simulated, read_groups, read_marks, read_orders, read_skill
+from sparlab_analysis.outside.people import identify, is_simulated, marked_as, read_groups, read_orders, read_skills
 from sparlab_analysis.outside.rows import data_rows
 from sparlab_analysis.outside.scores import TIDY, measures_of, named_measure, read_scores, refuse_repeats
 from sparlab_analysis.outside.shapes import find_layout
 from sparlab_analysis.outside.sheet import Sheet, key_of
 
-__all__ = ["Options", "action", "call", "read_table"]
+__all__ = ["Options", "read_table"]
 
 
 def read_table(path: Path, options: Options) -> tuple[Plan, StudyData]:
@@ -29,9 +29,8 @@ def read_table(path: Path, options: Options) -> tuple[Plan, StudyData]:
     id_column = sheet.named(options.participant)
     sheet = data_rows(sheet, id_column, options)
     named_skills = [sheet.find(name) for name in options.skill] or [sheet.find(None, "skill")]
-    group_column = sheet.find(
-        options.skill_group, *(["skill_group"] if not options.groups and not options.skill else [])
-    )
+    usual_group_columns = [] if options.groups or options.skill else ["skill_group"]
+    group_column = sheet.find(options.skill_group, *usual_group_columns)
     skill_columns = list(dict.fromkeys(one for one in named_skills if one is not None and one != group_column))
     order_column = sheet.find(options.order, "order")
     included, excluded, simulated = (sheet.find(None, name) for name in ("included", "excluded", "simulated"))
@@ -54,10 +53,9 @@ def read_table(path: Path, options: Options) -> tuple[Plan, StudyData]:
     if not options.average:
         refuse_repeats(sheet, id_column, layout, scores)
 
-    left_out = {person for person, marked in read_marks(sheet, people, included).items() if not marked}
-    left_out |= {person for person, marked in read_marks(sheet, people, excluded).items() if marked}
+    left_out = marked_as(False, sheet, people, included) | marked_as(True, sheet, people, excluded)
     index = pd.Index(sorted(set(people) - left_out), name="participant", dtype="str")
-    skills = _skills(sheet, people, skill_columns, numbers)
+    skills = read_skills(sheet, people, skill_columns, numbers)
     cells = pd.concat([scores, skills], ignore_index=True) if len(skills) else scores
     doubts.ask_about_far_scores(sheet, cells[cells["participant"].isin(index)], options)
     by_person = {sheet.keys[one]: skills[skills["column"] == one].set_index("participant") for one in skill_columns}
@@ -65,7 +63,9 @@ def read_table(path: Path, options: Options) -> tuple[Plan, StudyData]:
     labels = {} if group_column is None else read_groups(sheet, people, group_column, numbers.marks_met, options)
     groups, group_names = _given_groups(sheet, labels, baseline)
     order_groups, sequences = read_orders(sheet, people, order_column, layout, options)
-    used |= layout.columns | ({order_column} if sequences and order_column is not None else set())
+    used |= layout.columns
+    if sequences and order_column is not None:
+        used.add(order_column)
 
     skill_measures = [named_measure(name, options) for name in baseline.columns]
     plan = Plan(
@@ -80,7 +80,8 @@ def read_table(path: Path, options: Options) -> tuple[Plan, StudyData]:
         checked_measures=skill_measures,
     )
     flow = [Stage("In the table", len(set(people)))]
-    flow += [Stage("Included", len(index), {"Marked as left out": len(left_out)})] if left_out else []
+    if left_out:
+        flow.append(Stage("Included", len(index), {"Marked as left out": len(left_out)}))
     return plan, StudyData(
         baseline=baseline,
         scores=scores[TIDY].assign(condition=scores["condition"].map(spellings)),
@@ -89,16 +90,6 @@ def read_table(path: Path, options: Options) -> tuple[Plan, StudyData]:
         orders={group: [spellings[key] for key in keys] for group, keys in sequences.items()},
         conduct=Conduct(flow=flow, provenance=_provenance(path, sheet, layout, used, options) | numbers.notes),
     )
-
-
-def _skills(sheet: Sheet, people: list[str], columns: list[int], numbers: NumberReader) -> pd.DataFrame:
-    """In the form of scores, to be checked like them."""
-    rows = [
-        (person, "", sheet.keys[column], skill, row, column)
-        for column in columns
-        for person, (row, skill) in read_skill(sheet, people, column, numbers).items()
-    ]
-    return pd.DataFrame(rows, columns=[*TIDY, "row", "column"])
 
 
 def _given_groups(sheet: Sheet, labels: dict[str, str], baseline: pd.DataFrame) -> tuple[dict[str, str], list[str]]:

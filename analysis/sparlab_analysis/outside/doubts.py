@@ -13,7 +13,7 @@ from sparlab_analysis.outside.numbers import StatedValues, is_mark, is_missing, 
 from sparlab_analysis.outside.options import Options
 from sparlab_analysis.outside.questions import Answer, Question, Unsettled
 from sparlab_analysis.outside.rows import stand_in_id, without
-from sparlab_analysis.outside.sheet import Row, Sheet, folded, key_of, quoted, some_of, text_of
+from sparlab_analysis.outside.sheet import Sheet, folded, key_of, quoted, some_of, text_of
 from sparlab_analysis.outside.summaries import summary_rows
 
 
@@ -52,10 +52,8 @@ def _ask_if_people(sheet: Sheet, people: list[str], id_column: int, causes: dict
     confirmed, questions = set(map(folded, options.people)), {}
     for person, row in zip(people, sheet.rows, strict=True):
         if person in causes and person not in questions and folded(person) not in confirmed:
-            no, yes = (
-                Answer("it is not a person", {"not_people": [person]}),
-                Answer("it is a person", {"people": [person]}),
-            )
+            no = Answer("it is not a person", {"not_people": [person]})
+            yes = Answer("it is a person", {"people": [person]})
             questions[person] = Question(f"{sheet.place(row, id_column)}: {causes[person]}", [no, yes])
     if questions:
         raise Unsettled(*questions.values())
@@ -72,13 +70,13 @@ def without_loose_rows(sheet: Sheet, id_column: int, layout: Layout, options: Op
     _ask_if_people(sheet, [text_of(row.cells[id_column]) for row in sheet.rows], id_column, causes, options)
     sheet = without(sheet, [row for row in nameless if row.number not in scored], "rows without an ID or a score")
 
-    loose = {one.row.number: one.row for one in layout.scores if not one.condition and one.row.number in scored}
-    if loose and layout.condition_column is not None and not options.skip_blank_conditions:
-        place = sheet.place(next(iter(loose.values())), layout.condition_column)
-        problem = f"{place}: it is empty, in {counted(len(loose), 'row')} with a score."
-        skip = Answer("such rows belong to no condition, like practice", {"skip_blank_conditions": True})
-        raise Unsettled(Question(problem, [skip], otherwise="Otherwise fill it in."))
     if (column := layout.condition_column) is not None:
+        loose = {one.row.number: one.row for one in layout.scores if not one.condition and one.row.number in scored}
+        if loose and not options.skip_blank_conditions:
+            place = sheet.place(next(iter(loose.values())), column)
+            problem = f"{place}: it is empty, in {counted(len(loose), 'row')} with a score."
+            skip = Answer("such rows belong to no condition, like practice", {"skip_blank_conditions": True})
+            raise Unsettled(Question(problem, [skip], otherwise="Otherwise fill it in."))
         # Other rows without a condition stay, for what they say of a participant, such as their skill.
         met = (row for row in sheet.rows if key_of(cell := row.cells[column]) in layout.conditions or not is_mark(cell))
         played = {folded(row.cells[id_column]) for row in met}
@@ -98,11 +96,8 @@ def _is_score(score: Score, options: Options) -> bool:
 def with_split_ids_joined(
     sheet: Sheet, people: list[str], id_column: int, layout: Layout, options: Options
 ) -> list[str]:
-    first_rows: dict[str, Row] = {}
-    person_in, cells_of = {}, defaultdict(set)
-    for person, row in zip(people, sheet.rows, strict=True):
-        person_in[row.number] = person
-        first_rows.setdefault(person, row)
+    person_in = {row.number: person for person, row in zip(people, sheet.rows, strict=True)}
+    cells_of = defaultdict(set)
     for row, column, measure, condition in layout.scores:
         if not is_mark(row.cells[column]):
             cells_of[person_in[row.number]].add((measure, condition))
@@ -110,17 +105,17 @@ def with_split_ids_joined(
         return people
     examples = some_of([" / ".join(group) for group in groups])
     if options.similar_ids is None:
-        problem = (
-            f"{sheet.place(first_rows[groups[0][1]], id_column)}: {listing(map(quoted, groups[0]))} look alike, and "
-            f"their rows complete each other.{f' In all, this holds for {examples}.' if len(groups) > 1 else ''}"
-        )
+        place = sheet.place(sheet.rows[people.index(groups[0][1])], id_column)
+        problem = f"{place}: {listing(map(quoted, groups[0]))} look alike, and their rows complete each other."
+        if len(groups) > 1:
+            problem += f" In all, this holds for {examples}."
         same = Answer("such IDs are one person's", {"similar_ids": "same"})
         raise Unsettled(Question(problem, [same, Answer("they are different people's", {"similar_ids": "different"})]))
     if options.similar_ids == "different":
         sheet.notes["Similar IDs, kept apart"] = examples
         return people
     sheet.notes["Similar IDs, each read as one person"] = examples
-    usual = usual_spellings(groups, first_rows)
+    usual = usual_spellings(groups, set(people))
     return [usual.get(person, person) for person in people]
 
 
@@ -146,14 +141,10 @@ def ask_about_far_scores(sheet: Sheet, cells: pd.DataFrame, options: Options) ->
         elif name not in questions:
             low, high = usual.loc[measure]
             problem = f"{text_of(value)} is far from the other scores, which run from {low:g} to {high:g}."
-            questions[name] = Question(
-                f"{sheet.place(rows[one['row']], one['column'])}: {problem}",
-                [
-                    Answer("it stands for a missing value", {"missing": [name]}),
-                    Answer("it is a score", {"keep": [name]}),
-                ],
-                otherwise="If it is a slip, correct it in the file.",
-            )
+            place, cure = sheet.place(rows[one["row"]], one["column"]), "If it is a slip, correct it in the file."
+            code = Answer("it stands for a missing value", {"missing": [name]})
+            score = Answer("it is a score", {"keep": [name]})
+            questions[name] = Question(f"{place}: {problem}", [code, score], otherwise=cure)
     if questions:
         raise Unsettled(*questions.values())
     if confirmed:

@@ -114,9 +114,8 @@ def _read_workbook(path: Path, options: Options) -> Sheet:
                 candidates += _candidates(title, top, options)
             best = _best(str(path), candidates, options)
             if len(rivals := [one.choice for one in candidates if one.names_participants and one.width > 2]) > 1:
-                problem = (
-                    f"{path} has a table on each of {', '.join(map(quoted, rivals))}. Choose with {option('sheet')}."
-                )
+                tables = ", ".join(map(quoted, rivals))
+                problem = f"{path} has a table on each of {tables}. Choose with {option('sheet')}."
                 answers = [Answer(f"sheet {quoted(one)} is meant", {"sheet": one}) for one in rivals[:SHEETS_OFFERED]]
                 raise Unsettled(Question(problem, answers, {"sheet": "The sheet"}))
             rows = _worksheet_rows(results[best.choice], formulas[best.choice])
@@ -182,8 +181,7 @@ def _best(name: str, candidates: list[_Candidate], options: Options) -> _Candida
         problem = f"{name} has no column {quoted(options.participant)}. {choices(options.participant, names)}"
         problem += f" Name the column of IDs with {option('participant')}."
         answers = [Answer(f"the IDs are in column {quoted(one)}", {"participant": one}) for one in _likely_ids(best)]
-        blanks = {"participant": "The column of IDs"}
-        raise Unsettled(Question(problem, answers, blanks))
+        raise Unsettled(Question(problem, answers, {"participant": "The column of IDs"}))
     return best
 
 

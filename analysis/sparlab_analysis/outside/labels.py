@@ -44,17 +44,14 @@ def ask_for_their_order(place: str, words: list[str]) -> Unsettled:
     own = [OWN_NUMBER.fullmatch(folded(word)) for word in words]
     numbers = [match[1] for match in own if match]
     if len(set(numbers)) == len(words):
-        answer = Answer(
-            "each counts as the number in it", {"labels": list(map("=".join, zip(words, numbers, strict=True)))}
-        )
+        labels = [f"{word}={number}" for word, number in zip(words, numbers, strict=True)]
+        answer = Answer("each counts as the number in it", {"labels": labels})
     else:
-        answer = Answer(
-            "you put its number in place of each ?", {"labels": [f"{one}=?" for one in words]}, has_gaps=True
-        )
+        labels = [f"{word}=?" for word in words]
+        answer = Answer("you put its number in place of each ?", {"labels": labels}, has_gaps=True)
     blanks = {"labels": "The labels from lowest to highest, with any that nobody chose"}
     otherwise = (
-        f"{option('labels')} can also just list them from lowest to highest. "
-        f"One that is no answer belongs in {option('missing')}."
+        f"{option('labels')} can also just list them from lowest to highest. One that is no answer belongs in "
+        f"{option('missing')}. If these are not scores, leave them out of {option('measures')}."
     )
-    otherwise += f" If these are not scores, leave them out of {option('measures')}."
     return Unsettled(Question(problem, [answer], blanks, otherwise))

@@ -59,8 +59,8 @@ def reading_question(
             parts.append(f"{some_of(unused)} can be left out")
         answers.append(Answer("; ".join(parts), {name: said[name] for name in said if not getattr(options, name)}))
     blanks = {name: f"The {name}" for name in ("conditions", "measures") if not getattr(options, name)}
-    options_named = f"{option('conditions')} and {option('measures')}"
-    cure = f"{'Otherwise state' if answers else 'State'} them with {options_named}. {advice}"
+    verb = "Otherwise state" if answers else "State"
+    cure = f"{verb} them with {option('conditions')} and {option('measures')}. {advice}"
     return Unsettled(Question(problem, answers, blanks, cure))
 
 

@@ -25,10 +25,10 @@ def long_layout(sheet: Sheet, people: list[str], column: int, free: list[int], o
     names, values = _measure_and_value(sheet, options)
     if not (options.conditions and options.measures):
         options = _settled(sheet, people, column, free, options)
-    conditions = _names_in(sheet, sheet.rows, column)
+    conditions = _names_in(sheet.rows, column)
     order = chosen(sheet, "condition", options.conditions, list(conditions.values()))
     if names is not None and values is not None:
-        measures = chosen(sheet, "measure", options.measures, list(_names_in(sheet, sheet.rows, names).values()))
+        measures = chosen(sheet, "measure", options.measures, list(_names_in(sheet.rows, names).values()))
         used = {column, names, values}
         cells = [(row, values, key_of(row.cells[names])) for row in sheet.rows]
         _ask_about_typos(sheet, people, (names, column), sheet.rows, measures, options)
@@ -41,10 +41,10 @@ def long_layout(sheet: Sheet, people: list[str], column: int, free: list[int], o
         cells = [(row, one, sheet.keys[one]) for row in sheet.rows for one in columns]
     wanted = set(measures)
     scores = [Score(row, one, name, key_of(row.cells[column])) for row, one, name in cells if name in wanted]
-    with_scores = list({one.row.number: one.row for one in scores if not is_mark(one.row.cells[one.column])}.values())
+    given = [one for one in scores if not is_mark(one.row.cells[one.column])]
+    with_scores = list({one.row.number: one.row for one in given}.values())
     _ask_about_typos(sheet, people, (column, names), with_scores, order, options)
-    others = {one.condition for one in scores if not is_mark(one.row.cells[one.column])} - {*order, ""}
-    if others:
+    if others := {one.condition for one in given} - {*order, ""}:
         sheet.notes["Conditions not used"] = some_of([name for key, name in conditions.items() if key in others])
     scores = [one for one in scores if not one.condition or one.condition in order]
     return checked(sheet, Layout(measures, {key: conditions[key] for key in order}, scores, used, column))
@@ -62,7 +62,7 @@ def _measure_and_value(sheet: Sheet, options: Options) -> tuple[int | None, int 
     return names, values
 
 
-def _names_in(sheet: Sheet, rows: list[Row], column: int) -> dict[str, str]:
+def _names_in(rows: list[Row], column: int) -> dict[str, str]:
     """As they are first spelt, by key."""
     spellings: dict[str, str] = {}
     for row in rows:
@@ -89,9 +89,9 @@ def _settled(sheet: Sheet, people: list[str], column: int, free: list[int], opti
         if counters:
             doubts.append(f"{some_of([quoted(sheet.header[one]) for one in counters])} may only count rows or time.")
     with_scores = [row for row in sheet.rows if not columns or not all(is_mark(row.cells[one]) for one in columns)]
-    conditions, strays = (
-        (options.conditions, []) if options.conditions else _common_names(sheet, people, column, with_scores)
-    )
+    conditions, strays = options.conditions, list[str]()
+    if not conditions:
+        conditions, strays = _common_names(sheet, people, column, with_scores)
     is_built_in = set(map(key_of, conditions)) <= set(map(key_of, options.known_conditions))
     # With half of it stated, the other half must be all that the table offers.
     is_implied = bool(options.measures or options.value) or (bool(options.conditions) and len(scored) <= 1)
@@ -162,7 +162,7 @@ def _strays(users: dict[str, set[str]]) -> set[str]:
 
 def _common_names(sheet: Sheet, people: list[str], column: int, rows: list[Row]) -> tuple[list[str], list[str]]:
     """The names that many participants have; and a remark on those that few have, if any."""
-    spellings, strays = _names_in(sheet, rows, column), _strays(_users(sheet, people, column, rows))
+    spellings, strays = _names_in(rows, column), _strays(_users(sheet, people, column, rows))
     rare = [quoted(name) for key, name in spellings.items() if key in strays]
     remarks = [f"Few participants have {some_of(rare)}."] if rare else []
     return [name for key, name in spellings.items() if key not in strays], remarks

@@ -171,10 +171,8 @@ class NumberReader:
         bare = [(row, column) for row, column in given if key_of(row.cells[column]) not in self._labels]
         if 0 < len(bare) < len(given):
             row, column = bare[0]
-            problem = f"{quoted(row.cells[column])} is a number among labels."
-            raise self._sheet.mistake(
-                row, column, f"{problem} In {option('labels')}, give each label its number, like Never=1."
-            )
+            cure = f"In {option('labels')}, give each label its number, like Never=1."
+            raise self._sheet.mistake(row, column, f"{quoted(row.cells[column])} is a number among labels. {cure}")
 
     def _read(self, row: Row, column: int, name: str) -> float:
         cell = row.cells[column]

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 import pandas as pd
@@ -14,6 +14,7 @@ from sparlab_analysis.outside.layout import Layout
 from sparlab_analysis.outside.numbers import PYTHONS_MARK, NumberReader, StatedValues, is_mark, is_missing
 from sparlab_analysis.outside.options import Options
 from sparlab_analysis.outside.questions import Answer, Question, Unsettled
+from sparlab_analysis.outside.scores import PLACED
 from sparlab_analysis.outside.sheet import Row, Sheet, folded, key_of, quoted, text_of
 
 MAX_PARTICIPANTS = 5000
@@ -39,43 +40,44 @@ def identify(sheet: Sheet, column: int) -> list[str]:
     return people
 
 
-def per_person(sheet: Sheet, people: list[str], column: int, read: Callable[[Row], Value | None]) -> dict[str, Value]:
-    """A column that has one value for each participant, though a long table may repeat it or leave it out."""
+def _per_person(
+    sheet: Sheet, people: list[str], column: int, values: Iterable[Value | None]
+) -> dict[str, tuple[Value, Row]]:
+    """Each participant's one value, and its first row. A long table may repeat it or leave it out."""
     first: dict[str, tuple[Value, Row]] = {}
-    for person, row in zip(people, sheet.rows, strict=True):
-        if (value := read(row)) is not None and first.setdefault(person, (value, row))[0] != value:
+    for person, row, value in zip(people, sheet.rows, values, strict=True):
+        if value is not None and first.setdefault(person, (value, row))[0] != value:
             earlier = first[person][1]
             problem = f"{quoted(person)} has {quoted(row.cells[column])} here and {quoted(earlier.cells[column])}"
             raise sheet.mistake(row, column, f"{problem} in row {earlier.number}. Give each participant one value.")
-    return {person: value for person, (value, _) in first.items()}
+    return first
 
 
-def read_marks(sheet: Sheet, people: list[str], column: int | None) -> dict[str, bool]:
+def marked_as(truth: bool, sheet: Sheet, people: list[str], column: int | None) -> set[str]:
     if column is None:
-        return {}
+        return set()
 
     def read(row: Row) -> bool | None:
-        if (word := key_of(row.cells[column])) and word not in TRUTHS:
-            raise sheet.mistake(
-                row, column, f"{quoted(row.cells[column])} is neither true nor false. Write one of those."
-            )
+        cell = row.cells[column]
+        if (word := key_of(cell)) and word not in TRUTHS:
+            raise sheet.mistake(row, column, f"{quoted(cell)} is neither true nor false. Write one of those.")
         return TRUTHS.get(word)
 
-    return per_person(sheet, people, column, read)
+    marks = _per_person(sheet, people, column, map(read, sheet.rows))
+    return {person for person, (mark, _) in marks.items() if mark == truth}
 
 
-def read_skill(sheet: Sheet, people: list[str], column: int, numbers: NumberReader) -> dict[str, tuple[int, float]]:
-    """Each participant's, with the number of its first row."""
-    values = zip(sheet.rows, numbers.read_all([(row, column) for row in sheet.rows], sheet.keys[column]), strict=True)
-    by_row = {row.number: value for row, value in values if not math.isnan(value)}
-    skills = per_person(sheet, people, column, lambda row: by_row.get(row.number))
-    rows = {
-        person: row.number for person, row in zip(people[::-1], sheet.rows[::-1], strict=True) if row.number in by_row
-    }
-    return {person: (rows[person], skill) for person, skill in skills.items()}
+def read_skills(sheet: Sheet, people: list[str], columns: list[int], numbers: NumberReader) -> pd.DataFrame:
+    """In the form of scores, to be checked like them."""
+    skills = []
+    for column in columns:
+        values = numbers.read_all([(row, column) for row in sheet.rows], sheet.keys[column])
+        given = _per_person(sheet, people, column, [None if math.isnan(one) else one for one in values])
+        skills += [(person, "", sheet.keys[column], one, row.number, column) for person, (one, row) in given.items()]
+    return pd.DataFrame(skills, columns=PLACED)
 
 
-def read_labels(sheet: Sheet, people: list[str], column: int, is_empty: Callable[[Row], bool]) -> dict[str, str]:
+def _labels(sheet: Sheet, people: list[str], column: int, is_empty: Callable[[Row], bool]) -> dict[str, str]:
     """Each in the spelling that came first."""
     spellings: dict[str, str] = {}
 
@@ -83,7 +85,7 @@ def read_labels(sheet: Sheet, people: list[str], column: int, is_empty: Callable
         cell = row.cells[column]
         return None if is_empty(row) else spellings.setdefault(key_of(cell), text_of(cell))
 
-    return per_person(sheet, people, column, read)
+    return {person: label for person, (label, _) in _per_person(sheet, people, column, map(read, sheet.rows)).items()}
 
 
 def read_groups(sheet: Sheet, people: list[str], column: int, marks: set[str], options: Options) -> dict[str, str]:
@@ -102,11 +104,11 @@ def read_groups(sheet: Sheet, people: list[str], column: int, marks: set[str], o
         answers = [Answer("it means no group", {"missing": entry}), Answer("it is a group's name", {"keep": entry})]
         raise Unsettled(Question(f"{sheet.place(row, column)}: {quoted(cell)} may be a name or a gap.", answers))
 
-    return read_labels(sheet, people, column, is_empty)
+    return _labels(sheet, people, column, is_empty)
 
 
 def is_simulated(sheet: Sheet, people: list[str], column: int | None) -> bool:
-    simulated = {person for person, marked in read_marks(sheet, people, column).items() if marked}
+    simulated = marked_as(True, sheet, people, column)
     if column is not None and simulated and simulated != set(people):
         row = next(row for person, row in zip(people, sheet.rows, strict=True) if person not in simulated)
         problem = "this row is not marked as simulated, and others are. Simulated data never mixes with people's."
@@ -157,7 +159,7 @@ def _order_labels(
     texts = {person: {text_of(row.cells[column]) for row in rows} for person, rows in rows_of.items()}
     are_positions = all(text.isdecimal() for one in texts.values() for text in one)
     if layout.condition_column is None or not are_positions or all(len(one) == 1 for one in texts.values()):
-        yield from read_labels(sheet, people, column, lambda row: is_missing(row.cells[column], options)).items()
+        yield from _labels(sheet, people, column, lambda row: is_missing(row.cells[column], options)).items()
         return
     for person, rows in rows_of.items():
         ordered = sorted(rows, key=lambda row: float(row.cells[column]))

@@ -1,6 +1,5 @@
 """What a table leaves open, and the options that each answer stands for."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -37,21 +36,20 @@ class Unsettled(TableError):
     """Questions of one kind, and so with answers of the same meanings."""
 
     def __init__(self, *questions: Question) -> None:
-        self.questions: Sequence[Question] = questions
+        self.questions = questions
         problems = [one.problem for one in questions[:MAX_QUESTIONS_SHOWN]]
-        more = len(questions) - len(problems)
-        super().__init__("\n".join([*problems, *([f"There are {more:,} more like these."] if more > 0 else [])]))
+        if more := len(questions) - len(problems):
+            problems.append(f"There are {more:,} more like these.")
+        super().__init__("\n".join(problems))
 
     @property
     def joint_answers(self) -> list[Answer]:
         """Each answers all of the questions in the same way."""
         joint = []
         for first, *others in zip(*(one.answers for one in self.questions), strict=True):
-            says = {
-                name: [*value, *(part for one in others for part in one.says[name])]
-                if isinstance(value, list)
-                else value
-                for name, value in first.says.items()
-            }
+            says = dict(first.says)
+            for name, value in first.says.items():
+                if isinstance(value, list):
+                    says[name] = value + [part for one in others for part in one.says[name]]
             joint.append(replace(first, meaning=first.meaning + (", in each case" if others else ""), says=says))
         return joint

@@ -16,6 +16,7 @@ from sparlab_analysis.outside.sheet import Sheet, choices, key_of, quoted
 from sparlab_analysis.stats.ranks import TIE_TOLERANCE
 
 TIDY = ["participant", "condition", "measure", "value"]
+PLACED = [*TIDY, "row", "column"]
 
 
 def read_scores(person_in: dict[int, str], layout: Layout, numbers: NumberReader) -> pd.DataFrame:
@@ -28,7 +29,7 @@ def read_scores(person_in: dict[int, str], layout: Layout, numbers: NumberReader
     for measure, scores in by_measure.items():
         for (row, column, _, condition), value in zip(scores, numbers.read_all(cells[measure], measure), strict=True):
             rows.append((person_in[row.number], condition, measure, value, row.number, column))
-    return pd.DataFrame(rows, columns=[*TIDY, "row", "column"]).dropna()
+    return pd.DataFrame(rows, columns=PLACED).dropna()
 
 
 def refuse_repeats(sheet: Sheet, id_column: int, layout: Layout, scores: pd.DataFrame) -> None:
@@ -53,15 +54,12 @@ def named_measure(name: str, options: Options, ideal: float | None = None) -> Me
 def measures_of(sheet: Sheet, layout: Layout, scores: pd.DataFrame, options: Options) -> list[Measure]:
     ideals = {name: ideal for name in layout.measures if (ideal := _implied_ideal(scores, name)) is not None}
     for name, ideal in options.ideals.items():
-        if key_of(name) not in layout.measures:
-            raise TableError(
-                f"{option('ideals')}: {sheet.name} has no measure {quoted(name)}. {choices(name, layout.measures)}"
-            )
-        if key_of(name) not in ideals and key_of(name) + DISTANCE_SUFFIX in layout.measures:
-            raise TableError(
-                f"{option('ideals')}: {sheet.name} has another {name}{DISTANCE_SUFFIX} already. Rename that."
-            )
-        ideals[key_of(name)] = ideal
+        key, place = key_of(name), f"{option('ideals')}: {sheet.name}"
+        if key not in layout.measures:
+            raise TableError(f"{place} has no measure {quoted(name)}. {choices(name, layout.measures)}")
+        if key not in ideals and key + DISTANCE_SUFFIX in layout.measures:
+            raise TableError(f"{place} has another {name}{DISTANCE_SUFFIX} already. Rename that.")
+        ideals[key] = ideal
     derived = {name + DISTANCE_SUFFIX for name in ideals}
     return [named_measure(name, options, ideals.get(name)) for name in layout.measures if name not in derived]
 

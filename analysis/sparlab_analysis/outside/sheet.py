@@ -48,7 +48,7 @@ def quoted(cell: Cell) -> str:
 
 def some_of(texts: list[str]) -> str:
     more = len(texts) - MAX_LISTED
-    return listing([*texts[:MAX_LISTED], *([f"{more:,} more"] if more > 0 else [])])
+    return listing([*texts[:MAX_LISTED], f"{more:,} more"] if more > 0 else texts)
 
 
 def choices(wanted: str, names: list[str]) -> str:

@@ -42,7 +42,9 @@ def _below_their_rows(values: Values, is_numbered: list[bool]) -> Iterator[tuple
             # The further from the end, the more rows have had their chance.
             limit = (MAX_CHANCE if is_numbered[row] else MAX_CHANCE_IF_NAMED) / (len(values) - row)
             limit = ANY_MATCH if follows_summary and not is_numbered[row] and near_the_end else limit
-            bodies = [values[start:end], *([values[:end][is_person[:end]]] if start and near_the_end else [])]
+            bodies = [values[start:end]]
+            if start and near_the_end:
+                bodies.append(values[:end][is_person[:end]])
             matches = (_statistic(own, margin, body, limit, is_numbered=is_numbered[row]) for body in bodies)
             statistic = next(filter(None, matches), None)
         if statistic:

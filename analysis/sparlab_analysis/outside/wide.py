@@ -18,7 +18,6 @@ from sparlab_analysis.outside.sheet import Sheet, choices, key_of, quoted, text_
 
 READINGS_SHOWN = 2
 MIN_ROWS_FOR_ARITHMETIC = 5
-HOW_TO_NAME = "Each header needs a measure and a condition, like fun_A. If rows are conditions, use {}."
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,9 @@ def wide_layout(sheet: Sheet, free: list[int], order_column: int | None, options
     if readings and len(readings[0].grid) == 1:
         problem += " If these columns are different questions, each asked once, there are no conditions to compare."
     offers = [(list(one.conditions.values()), list(one.grid), one.columns) for one in readings if one.grid]
-    raise reading_question(sheet, problem, offers, scored, options, HOW_TO_NAME.format(option("condition")))
+    cure = "Each header needs a measure and a condition, like fun_A."
+    cure += f" If rows are conditions, use {option('condition')}."
+    raise reading_question(sheet, problem, offers, scored, options, cure)
 
 
 def _require_in_headers(sheet: Sheet, free: list[int], conditions: list[str]) -> None:
@@ -156,9 +157,9 @@ def _likely_readings(
     found = sorted((one for one in found if 2 <= len(one.conditions) <= MAX_CONDITIONS), key=merit, reverse=True)
     rivals = [one for one in found if len(one.columns) == len(found[0].columns)]
     rivals = rivals[:1] + [one for one in rivals if one.measure_columns != rivals[0].measure_columns]
-    plain = [one for one in rivals[:1] if (derived := _derived(sheet, one, options))]
-    kept = [_read(sheet, free, scored, [key for key in one.conditions if key != derived], options) for one in plain]
-    return [*kept, *rivals][:READINGS_SHOWN]
+    if rivals and (derived := _derived(sheet, rivals[0], options)):
+        rivals.insert(0, _read(sheet, free, scored, [key for key in rivals[0].conditions if key != derived], options))
+    return rivals[:READINGS_SHOWN]
 
 
 def _derived(sheet: Sheet, reading: _Reading, options: Options) -> str | None:
