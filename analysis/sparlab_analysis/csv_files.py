@@ -11,14 +11,12 @@ import pandas as pd
 FORMULA_START = re.compile(r"^(?=\t)|(?:^|(?<=[;\t\n]))(?=[ \"]*[=+\-@＝＋－＠])")
 
 
-def as_plain_text(cell: object) -> object:
-    # A bare carriage return would be written without quotes, and end the row.
-    return FORMULA_START.sub("'", re.sub("\r\n?", "\n", cell)) if isinstance(cell, str) else cell
-
-
 def as_cell(value: object) -> object:
     """R takes `True` for a word."""
-    return ("TRUE" if value else "FALSE") if isinstance(value, bool | np.bool_) else as_plain_text(value)
+    if isinstance(value, bool | np.bool_):
+        return "TRUE" if value else "FALSE"
+    # A bare carriage return would be written without quotes, and end the row.
+    return FORMULA_START.sub("'", re.sub("\r\n?", "\n", value)) if isinstance(value, str) else value
 
 
 def csv_bytes(table: pd.DataFrame, *, for_excel: bool = False) -> bytes:

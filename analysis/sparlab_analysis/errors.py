@@ -9,9 +9,5 @@ class NotComputable(ValueError):
     """The message says why, in words fit for a report."""
 
 
-class FileInTheWay(InputError):
-    """A report would overwrite a file that is not its own."""
-
-
 class TableError(InputError):
     """A table from elsewhere cannot be read for certain."""

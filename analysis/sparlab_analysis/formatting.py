@@ -23,14 +23,10 @@ def coefficient(value: float | None) -> str:
     return text.replace("0.", ".", 1) if text.lstrip("−").startswith("0.") else text
 
 
-def percent(share: float) -> str:
-    return f"{share:.1%}"
-
-
 def decimals_for(summaries: Iterable[Summary]) -> int:
     """Enough to show three digits of the largest value."""
     largest = max((abs(end) for one in summaries for end in (one.minimum, one.maximum) if end), default=10)
-    return min(9, max(int(largest < 10_000), 3 - math.ceil(math.log10(largest)))) if largest != 1 else 2
+    return min(9, max(1 if largest < 10_000 else 0, 3 - math.ceil(math.log10(largest)))) if largest != 1 else 2
 
 
 def mean_and_sd(summary: Summary, decimals: int = 2) -> str:

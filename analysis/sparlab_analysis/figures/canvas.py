@@ -76,7 +76,7 @@ def panels(
     for spare in grid[count:]:
         spare.remove()
     if names := [label(name) for name in categories]:
-        widest = max(sum(1 + (east_asian_width(letter) in "WF") for letter in name) for name in names)
+        widest = max(sum(2 if east_asian_width(letter) in "WF" else 1 for letter in name) for name in names)
         is_tight = widest * len(names) * (2 if is_narrow else columns) > LETTERS_A_ROW
         angle, side = (40, "right") if is_tight else (0, "center")
         for panel in grid[:count]:

@@ -4,15 +4,15 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from sparlab_analysis.figures.canvas import COLOURS, DASHES, FAINT, MARKERS, in_turn, label, panels
-from sparlab_analysis.findings.play import PlayFindings
-from sparlab_analysis.inputs import EVERYONE
+from sparlab_analysis.findings.play import PlayCell
+from sparlab_analysis.inputs import EVERYONE, Play
 
 
-def draw_course(play: PlayFindings, conditions: list[str], figure: Figure) -> None:
+def draw_course(play: Play, cells: list[PlayCell], conditions: list[str], figure: Figure) -> None:
     """A panel for each group, with each condition's mean and its interval over the time of a round."""
-    groups = list(dict.fromkeys(cell.group for cell in play.cells))
+    groups = list(dict.fromkeys(cell.group for cell in cells))
     panel_of, lines = dict(zip(groups, panels(figure, len(groups), 3.4), strict=True)), {}
-    for cell in play.cells:
+    for cell in cells:
         panel, index, seconds = panel_of[cell.group], conditions.index(cell.condition), list(cell.course)
         colour, means = in_turn(COLOURS, index), [one.value for one in cell.course.values()]
         lows, highs = zip(*(one.extent for one in cell.course.values()), strict=True)
@@ -28,11 +28,11 @@ def draw_course(play: PlayFindings, conditions: list[str], figure: Figure) -> No
     figure.legend([lines[one] for one in met], map(label, met), loc="outside lower center", ncols=min(6, len(met)))
 
 
-def draw_tallies(play: PlayFindings, conditions: list[str], figure: Figure) -> None:
+def draw_tallies(play: Play, cells: list[PlayCell], conditions: list[str], figure: Figure) -> None:
     """A panel for each thing counted, over everyone."""
     grid = panels(figure, len(play.tallies), 3, conditions, same_scale=False)
     for panel, tally in zip(grid, play.tallies, strict=True):
-        for cell in play.cells:
+        for cell in cells:
             if cell.group == EVERYONE and (estimate := cell.estimates.get(tally.name)):
                 index = conditions.index(cell.condition)
                 colour = in_turn(COLOURS, index)

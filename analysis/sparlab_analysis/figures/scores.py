@@ -43,7 +43,8 @@ def draw_skill(grouping: Grouping, baseline: pd.DataFrame, figure: Figure) -> No
     for panel, (measure, summaries) in zip(grid, grouping.summaries.items(), strict=True):
         for row, name in enumerate(grouping.names):
             values = np.sort(baseline.loc[grouping.members[name], measure.name].to_numpy())
-            heights = row + 0.11 * (np.arange(len(values)) % 5 - 2) * (len(values) > 4)
+            step = 0.11 if len(values) > 4 else 0.0
+            heights = row + step * (np.arange(len(values)) % 5 - 2)
             panel.scatter(values, heights, s=18, color=FAINT, marker="o", alpha=0.8, linewidths=0)
             if (mean := summaries[name].mean) is not None:
                 panel.vlines(mean, row - 0.36, row + 0.36, color=INK, linewidth=2)

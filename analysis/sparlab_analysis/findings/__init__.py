@@ -9,9 +9,9 @@ from sparlab_analysis.findings.balance import BalanceCheck, check_balance, order
 from sparlab_analysis.findings.families import Member, correct, declared_scope
 from sparlab_analysis.findings.groups import Grouping, find_groups
 from sparlab_analysis.findings.measures import MeasureFindings, analyse_measure, score_tables
-from sparlab_analysis.findings.play import PlayFindings, analyse_play
+from sparlab_analysis.findings.play import PlayCell, play_cells
 from sparlab_analysis.findings.quality import check_extremes, check_missing
-from sparlab_analysis.inputs import Measure, Plan, QualityCheck, StudyData
+from sparlab_analysis.inputs import Measure, Plan, QualityCheck, StudyData, Tally
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,8 @@ class Findings:
     measures: list[MeasureFindings]
     declared: list[Member]
     exploratory: list[Member]
-    play: PlayFindings | None
+    tallies: list[Tally]
+    play_cells: list[PlayCell]
     sample: list[Distribution]
     analysed_sample: list[Distribution]
     ratings: list[Distribution]
@@ -53,7 +54,8 @@ def analyse(plan: Plan, data: StudyData) -> Findings:
         measures=measures,
         declared=declared,
         exploratory=exploratory,
-        play=analyse_play(data.play, plan.conditions, grouping) if data.play else None,
+        tallies=data.play.tallies if data.play else [],
+        play_cells=play_cells(data.play, plan.conditions, grouping) if data.play else [],
         sample=distributions(plan.items, background),
         analysed_sample=distributions(plan.items, background[background["participant"].isin(analysed)]),
         ratings=distributions(plan.items, data.answers[data.answers["about_play"]]),

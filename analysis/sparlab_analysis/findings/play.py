@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from sparlab_analysis.findings.groups import Grouping
-from sparlab_analysis.inputs import Measure, Play, Tally
+from sparlab_analysis.inputs import Play, Tally
 from sparlab_analysis.stats.intervals import Estimate, clustered_share, mean_of_amounts, mean_with_interval
 
 
@@ -20,15 +20,8 @@ class PlayCell:
     course: dict[float, Estimate]  # by second
 
 
-@dataclass(frozen=True)
-class PlayFindings:
-    description: str
-    tallies: list[Tally]
-    course: Measure
-    cells: list[PlayCell]  # those with someone in them
-
-
-def analyse_play(play: Play, conditions: list[str], grouping: Grouping) -> PlayFindings:
+def play_cells(play: Play, conditions: list[str], grouping: Grouping) -> list[PlayCell]:
+    """Those with someone in them."""
     cells, courses = [], play.course_values
     for group, people in grouping.members.items():
         of_group = courses[courses.index.isin(people, level="participant")]
@@ -36,11 +29,10 @@ def analyse_play(play: Play, conditions: list[str], grouping: Grouping) -> PlayF
             curves = of_group[of_group.index.isin([condition], level="condition")]
             if not curves.empty:
                 estimates = {one.name: found for one in play.tallies if (found := _estimate(one, people, condition))}
-                course = dict(
-                    zip(curves.columns.to_numpy(float), map(mean_with_interval, curves.to_numpy().T), strict=True)
-                )
+                seconds = curves.columns.to_numpy(float)
+                course = dict(zip(seconds, map(mean_with_interval, curves.to_numpy().T), strict=True))
                 cells.append(PlayCell(group, condition, len(curves), estimates, course))
-    return PlayFindings(play.description, play.tallies, play.course, cells)
+    return cells
 
 
 def _estimate(tally: Tally, people: pd.Index, condition: str) -> Estimate | None:

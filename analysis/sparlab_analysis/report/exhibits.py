@@ -58,11 +58,11 @@ def _planned(plan: Plan, data: StudyData, findings: Findings) -> Iterator[tuple[
             ideal = " The dashed line is the ideal." if found.measure.ideal is not None else ""
             caption = f"{found.measure.label} by {noun}. {key}{ideal}"
             yield "measures", found.measure.name, caption, partial(draw_measure, found, draw_group)
-    if (play := findings.play) and play.cells:
+    if (play := data.play) and (cells := findings.play_cells):
         caption = f"{play.course.description} Lines are means over participants, and bands are 95% intervals."
-        yield "play", "over-time", caption, partial(draw_course, play, plan.conditions)
+        yield "play", "over-time", caption, partial(draw_course, play, cells, plan.conditions)
         caption = f"The games against each {noun}, over everyone, with 95% intervals."
-        yield "play", "games", caption, partial(draw_tallies, play, plan.conditions)
+        yield "play", "games", caption, partial(draw_tallies, play, cells, plan.conditions)
     for number, ratings in enumerate(_sheets(findings.ratings), 1):
         caption = "The share of each answer, as given, to each item."
         yield "items", f"answers-{number}", caption, partial(draw_ratings, ratings)

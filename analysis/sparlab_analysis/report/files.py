@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import pandas as pd
 from pydantic import TypeAdapter, ValidationError
 
 from sparlab_analysis.csv_files import csv_bytes
-from sparlab_analysis.errors import FileInTheWay
+from sparlab_analysis.errors import InputError
 from sparlab_analysis.report.exhibits import Exhibit
 from sparlab_analysis.report.results import COLUMNS
 
@@ -62,9 +62,9 @@ def remove_report(folder: Path) -> bool:
     return True
 
 
-def save_report(folder: Path, page: str, results: pd.DataFrame, exhibits: Iterable[Exhibit]) -> Path:
+def save_report(folder: Path, page: str, results: pd.DataFrame, exhibits: Collection[Exhibit]) -> Path:
     files: dict[str, bytes] = {}
-    if exhibits := list(exhibits):
+    if exhibits:
         captions = pd.DataFrame([(one.stem, one.caption) for one in exhibits], columns=["file", "caption"])
         files[CAPTIONS] = csv_bytes(captions, for_excel=True)
     files |= {f"figures/{one.stem}.{kind}": getattr(one.picture, kind) for one in exhibits for kind in FIGURE_FORMATS}
@@ -91,7 +91,7 @@ def save_report(folder: Path, page: str, results: pd.DataFrame, exhibits: Iterab
 def require_room(folder: Path, names: Iterable[str] = (PAGE, RESULTS)) -> None:
     if found := foreign_files(folder, names):
         others = f", and {len(found) - 1} more like it" if len(found) > 1 else ""
-        raise FileInTheWay(
+        raise InputError(
             f"{found[0]} is not from a report, or has been edited since, and would be overwritten. "
             f"Move, rename or delete it{others}. Nothing has been changed."
         )
@@ -127,7 +127,7 @@ def _without_manifest(folder: Path) -> Manifest:
     return {name: [_digest(content)] for name, content in found.items()}
 
 
-def _save_manifest(folder: Path, manifest: Mapping[str, list[str]]) -> None:
+def _save_manifest(folder: Path, manifest: Manifest) -> None:
     _write_whole(folder / MANIFEST, json.dumps(manifest, indent=1, sort_keys=True).encode("ascii"))
 
 

@@ -74,7 +74,7 @@ def _analysis(plan: Plan, data: StudyData, findings: Findings) -> Iterator[str]:
     yield f"Holm’s correction at α = .05 ran over a declared family of {family_in_words(plan, findings)}."
     if others := len(findings.exploratory):
         yield f"It ran separately over {counted(others, 'exploratory test')}."
-    if factors := (["skill group"] if names else []) + (["order"] if data.orders else []):
+    if factors := [factor for factor, groups in (("skill group", names), ("order", data.orders)) if groups]:
         yield (
             f"Whether the differences depended on {listing(factors, 'or')} was tested with the Puri–Sen statistic on "
             f"scores that were aligned on each participant’s mean and ranked within each {noun}."

@@ -4,10 +4,9 @@ import base64
 import hashlib
 import platform
 from functools import partial
-from importlib import resources
 from importlib.metadata import version
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sparlab_analysis import formatting
 from sparlab_analysis.findings import Findings
@@ -26,28 +25,19 @@ LIBRARIES = {
     "scikit-learn": "scikit-learn",
     "Matplotlib": "matplotlib",
 }
+FILTERS = ("coefficient", "counted", "decimals_for", "interval", "listing", "mean_and_sd", "number", "p_value", "stars")
 
 
 def render_page(plan: Plan, data: StudyData, findings: Findings, exhibits: dict[tuple[str, str], Exhibit]) -> str:
     environment = Environment(
-        loader=FunctionLoader(
-            lambda name: resources.files("sparlab_analysis.templates").joinpath(name).read_text("utf-8")
-        ),
+        loader=PackageLoader("sparlab_analysis.templates", ""),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters.update(
-        coefficient=formatting.coefficient,
-        counted=formatting.counted,
-        decimals_for=formatting.decimals_for,
-        interval=formatting.interval,
-        listing=formatting.listing,
-        mean_and_sd=formatting.mean_and_sd,
-        number=formatting.number,
-        p_value=formatting.p_value,
-        stars=formatting.stars,
+        {name: getattr(formatting, name) for name in FILTERS},
         svg_address=lambda svg: f"data:image/svg+xml;base64,{base64.b64encode(svg).decode('ascii')}",
     )
     environment.globals.update(
@@ -58,7 +48,7 @@ def render_page(plan: Plan, data: StudyData, findings: Findings, exhibits: dict[
         noun=plan.condition_noun,
         sentences=sentences,
         as_coefficient=formatting.coefficient,
-        as_percent=formatting.percent,
+        as_percent="{:.1%}".format,
         with_decimals=lambda decimals: partial(formatting.number, decimals=decimals),
     )
     return environment.get_template("report.html").render(
@@ -73,12 +63,10 @@ def render_page(plan: Plan, data: StudyData, findings: Findings, exhibits: dict[
 
 
 def _provenance(data: StudyData, findings: Findings) -> dict[str, str]:
-    tables = [data.baseline, *findings.tables.values()]
+    scores = "".join(table.to_csv(lineterminator="\n") for table in [data.baseline, *findings.tables.values()])
     libraries = ", ".join(f"{name} {version(package)}" for name, package in LIBRARIES.items())
     return {
-        "SHA-256 of the scores": hashlib.sha256(
-            "".join(table.to_csv(lineterminator="\n") for table in tables).encode("utf-8")
-        ).hexdigest(),
+        "SHA-256 of the scores": hashlib.sha256(scores.encode("utf-8")).hexdigest(),
         "Seed of all resampling": str(SEED),
         "Analysed with": f"sparlab {version('sparlab')}, Python {platform.python_version()}, {libraries}",
     }

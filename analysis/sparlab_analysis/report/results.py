@@ -93,11 +93,10 @@ def _of_measure(found: MeasureFindings) -> Iterator[Row]:
 
 
 def _of_play(findings: Findings) -> Iterator[Row]:
-    if play := findings.play:
-        for tally in play.tallies:
-            for cell in play.cells:
-                kind, estimate = "share" if tally.is_share else "mean", cell.estimates.get(tally.name)
-                yield _estimated(cell.group, tally.name, kind, estimate, n=cell.n, condition=cell.condition)
+    for tally in findings.tallies:
+        for cell in findings.play_cells:
+            kind, estimate = "share" if tally.is_share else "mean", cell.estimates.get(tally.name)
+            yield _estimated(cell.group, tally.name, kind, estimate, n=cell.n, condition=cell.condition)
 
 
 def _of_answers(findings: Findings) -> Iterator[Row]:

@@ -37,7 +37,8 @@ def summary_of(plan: Plan, data: StudyData, findings: Findings) -> list[Part]:
         parts = [Part("No tests", f"{lead}, and scores that are not all tied.")]
     else:
         parts = [_declared(plan, findings.declared)]
-        parts += [_exploratory(noun, findings.exploratory)] if findings.exploratory else []
+        if findings.exploratory:
+            parts.append(_exploratory(noun, findings.exploratory))
     if cautions := list(_cautions(plan, data, findings)):
         parts.append(Part("Bear in mind", "", cautions))
     return parts
@@ -60,15 +61,12 @@ def _declared(plan: Plan, family: list[Member]) -> Part:
         lead = f"{survivors} of {counted(size, 'declared test')} showed a difference between the {noun}s"
         lead += " after Holm’s correction." if size > 1 else "."
     else:
-        lead = (
-            f"None of the {size} declared tests survives Holm’s correction"
-            if size > 1
-            else "The declared test is not significant"
-        )
-        lead += f", so {'they establish' if size > 1 else 'it establishes'} no difference between the {noun}s."
-        lead += (
-            f" That does not show the {noun}s to be alike: the intervals say how large a difference is still possible."
-        )
+        if size > 1:
+            lead = f"None of the {size} declared tests survives Holm’s correction, so they establish no difference"
+        else:
+            lead = "The declared test is not significant, so it establishes no difference"
+        lead += f" between the {noun}s. That does not show the {noun}s to be alike:"
+        lead += " the intervals say how large a difference is still possible."
     return Part("Declared tests", lead, list(_points(noun, family)))
 
 
@@ -79,7 +77,8 @@ def _exploratory(noun: str, family: list[Member]) -> Part:
     else:
         lead = f"{size} more tests are exploratory, and are corrected among themselves."
         lead += f" {survivors or 'None'} of them survived."
-    lead += " Such a result needs a study of its own to confirm it." if survivors else ""
+    if survivors:
+        lead += " Such a result needs a study of its own to confirm it."
     return Part("Exploratory tests", lead, list(_points(noun, family)))
 
 

@@ -66,7 +66,8 @@ def _compare_groups(ranks: Integers, labels: Integers) -> BetweenGroups:
         return np.asarray((sums**2 / sizes).sum(axis=(0, 2)))
 
     statistic = sum(float((np.bincount(labels, column) ** 2 / np.bincount(labels)).sum()) for column in columns)
-    statistic *= statistic > 1e-20  # rounding noise where the groups are exactly alike
+    if statistic <= 1e-20:  # rounding noise where the groups are exactly alike
+        statistic = 0.0
     df, p_exact = len(columns) * (len(sizes) - 1), None
     if math.prod(map(math.comb, np.cumsum(sizes).tolist(), sizes.tolist())) <= MAX_EXACT_ASSIGNMENTS:
         p_exact = float(reaches(np.sum([_all_statistics(one, sizes) for one in columns], axis=0), statistic).mean())
