@@ -10,7 +10,7 @@ import typer
 
 from sparlab.cli import people, playing, protocols, results, stations, tables
 from sparlab.cli.help_pages import Command, Group
-from sparlab.cli.output import AS_COMMANDS, progress_bar
+from sparlab.cli.output import AS_COMMANDS, progress_bar, remark
 from sparlab.cli.paths import expanding_paths
 from sparlab.errors import InputError
 from sparlab.games import game_names
@@ -50,13 +50,12 @@ def main(arguments: list[str] | None = None) -> None:
         with progress_bar:
             app(arguments, prog_name="sparlab", windows_expand_args=False)
     except InputError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        remark(f"Error: {error}")
         sys.exit(BAD_INPUT)
     except OSError as error:
-        print(
+        remark(
             f"Error: cannot use {error.filename or 'a file'}: {error.strerror or error}. Check the path, that "
-            f"you may write there, that the disk has room, and that no other program has the file open.",
-            file=sys.stderr,
+            f"you may write there, that the disk has room, and that no other program has the file open."
         )
         sys.exit(BAD_INPUT)
     finally:

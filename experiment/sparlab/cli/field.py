@@ -7,10 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import sparlab
-from sparlab.cli.arguments import (
-    Seed,
-    WorkerCount,
-)
+from sparlab.cli.arguments import Seed, WorkerCount
 from sparlab.cli.output import print_csv, print_table, progress_bar, remark, say
 from sparlab_analysis.formatting import ABSENT, counted, number, with_interval
 
@@ -54,21 +51,19 @@ def _print_tables(crossed: "Crossed") -> None:
     say(f"SIMULATED DATA: {counted(trial.crossings, 'crossing')} of {trial.field.crossing_seconds:g} s in each cell.")
     say("Means for a crossing, with 95% confidence intervals in brackets.")
     say("The controllers meet the same layouts, and differences are taken within each.")
+    headings = ["Monsters", *trial.controllers, *(f"{name} - {first}" for name in others)]
     if published:
         say(f"'Paper' is {'/'.join(published)} in Kim and Kim (2015), from one run each.")
-    headings = [
-        "Monsters",
-        *trial.controllers,
-        *(f"{name} - {first}" for name in others),
-        *(["Paper"] if published else []),
-    ]
+        headings.append("Paper")
     for position, (measure, label) in enumerate({one.measure: one.label for one in cells}.items(), 1):
         rows = []
         for count in trial.monster_counts:
             own = [one for one in cells if (one.measure, one.monsters) == (measure, count)]
             estimates = [*(one.mean for one in own), *(one.difference for one in own if one.difference)]
-            paper = "/".join(f"{one.paper}" for one in own if one.paper is not None) or ABSENT
-            rows.append([count, *(with_interval(one, number) for one in estimates), *([paper] if published else [])])
+            row = [count, *(with_interval(one, number) for one in estimates)]
+            if published:
+                row.append("/".join(f"{one.paper}" for one in own if one.paper is not None) or ABSENT)
+            rows.append(row)
         say(f"\nTable {position}. {label}")
         print_table(headings, rows, may_wrap=False)
 

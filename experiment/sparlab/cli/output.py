@@ -88,12 +88,8 @@ class ProgressBar:
                 remark(f"{doing} ...")
             return
         if not self._bar:
-            columns = (
-                TextColumn("{task.description}", markup=False),
-                BarColumn(),
-                MofNCompleteColumn(),
-                TimeElapsedColumn(),
-            )
+            description = TextColumn("{task.description}", markup=False)
+            columns = (description, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
             self._bar = Progress(*columns, console=_console(stderr=True), redirect_stdout=False)
             self._bar.add_task(doing)
             self._bar.start()

@@ -7,13 +7,7 @@ from typing import Annotated
 import typer
 
 import sparlab
-from sparlab.cli.arguments import (
-    SEED_HELP,
-    Folder,
-    Scheduler,
-    WorkerCount,
-    study_in,
-)
+from sparlab.cli.arguments import SEED_HELP, Folder, Scheduler, WorkerCount, study_in
 from sparlab.cli.output import print_table, progress_bar, say
 from sparlab.errors import InputError
 from sparlab_analysis.advice import action, call

@@ -13,6 +13,7 @@ import typer
 from sparlab.cli.arguments import as_list_option, listed
 from sparlab.cli.output import say
 from sparlab.errors import InputError
+from sparlab_analysis.advice import option
 from sparlab_analysis.errors import TableError
 from sparlab_analysis.outside import Options
 from sparlab_analysis.outside.questions import Answer, Question, Unsettled
@@ -114,10 +115,11 @@ def command_line(command: list[str], options: Options) -> str:
     for name, value in asdict(replace(options, known_conditions=[], known_measures=[])).items():
         if value == usual[name]:
             continue
+        flag, text = option(name), value
         if name == "ideals":
-            name, value = "ideal", [f"{measure}={ideal!r}" for measure, ideal in value.items()]  # noqa: PLW2901
-        flag = f"--{name.replace('_', '-')}"
-        text = as_list_option(value) if isinstance(value, list) else value
+            text = as_list_option([f"{measure}={ideal!r}" for measure, ideal in value.items()])
+        elif isinstance(value, list):
+            text = as_list_option(value)
         words.append(flag if text is True else f"{flag}{'=' if text.startswith('-') else ' '}{_quoted(text)}")
     return " ".join(words)
 

@@ -7,11 +7,7 @@ from typing import Annotated
 import typer
 
 from sparlab import api
-from sparlab.cli.arguments import (
-    Folder,
-    OptionalId,
-    study_in,
-)
+from sparlab.cli.arguments import Folder, OptionalId, study_in
 from sparlab.cli.output import agrees, print_table, say
 from sparlab.cli.paths import at_home
 from sparlab.errors import InputError
@@ -29,9 +25,8 @@ def sync(
     """Exchange data with a hub, both ways. It can be repeated or cut off at any time."""
     if api.stations.is_address(folder):
         raise InputError("The study folder comes first, and then the hub: sparlab sync DIR TARGET")
-    synced = study_in(Path(at_home(folder))).sync(
-        at_home(target), join=join, ask=agrees if sys.stdin.isatty() else None
-    )
+    ask = agrees if sys.stdin.isatty() else None
+    synced = study_in(Path(at_home(folder))).sync(at_home(target), join=join, ask=ask)
     say(*synced.remarks)
     if synced.conflicts or synced.design_is_disputed:
         raise typer.Exit(CONFLICTS)
@@ -76,10 +71,8 @@ def _print_conflicts(folder: Path, typed_id: str | None) -> None:
         for place, version in enumerate(one.versions, 1):
             say("\n    ".join([f"  Version {place}{' (in use on this station)' if place == 1 else ''}", *version]))
         if one.declined_elsewhere:
-            say(
-                f"  --keep lets the consent and its data count. If it is the refusal that counts, "
-                f"use {action('erase')}."
-            )
+            cure = f"If it is the refusal that counts, use {action('erase')}."
+            say(f"  --keep lets the consent and its data count. {cure}")
     choose = f"To choose: {call('settle', folder, 'ID --keep N')}. If two people share an ID: --split N."
     say(choose if conflicts else "No conflict is open.")
 

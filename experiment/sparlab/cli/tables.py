@@ -1,6 +1,7 @@
 """The command that reports on a table collected elsewhere."""
 
 import math
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -83,9 +84,7 @@ def _as_operand(path: Path) -> str:
 
 def _ideal(text: str) -> tuple[str, float]:
     name, _, number = text.rpartition("=")
-    try:
+    with suppress(ValueError):
         if name and math.isfinite(ideal := float(number)):
             return name, ideal
-    except ValueError:
-        pass
     raise InputError(f"--ideal cannot use {text!r}. Write a measure and a number, like challenge=3.")

@@ -17,10 +17,7 @@ from sparlab_analysis.formatting import counted
 if TYPE_CHECKING:
     from sparlab.games.fight.fightingice.logs import Findings, Log
 
-FOR_A_REPORT = "Scores for 'sparlab analyze'"
-
-
-_option = partial(option_in, FOR_A_REPORT)
+_option = partial(option_in, "Scores for 'sparlab analyze'")
 
 
 def logs(

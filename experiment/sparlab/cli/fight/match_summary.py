@@ -35,7 +35,8 @@ def _cell(result: Result, name: str) -> str:
     if name not in result.estimates:
         return ABSENT
     factor = 100 if name in SHARES else 1
-    return with_interval(result.estimates[name], lambda value: number(factor * value, int(name == "ahdtg")))
+    decimals = 1 if name == "ahdtg" else 0
+    return with_interval(result.estimates[name], lambda value: number(factor * value, decimals))
 
 
 def _print_pair(table: pd.DataFrame, p1: str, p2: str) -> None:

@@ -6,13 +6,7 @@ from typing import Annotated
 import typer
 
 import sparlab
-from sparlab.cli.arguments import (
-    CharacterFolder,
-    Scheduler,
-    Seed,
-    StudyFolder,
-    WorkerCount,
-)
+from sparlab.cli.arguments import CharacterFolder, Scheduler, Seed, StudyFolder, WorkerCount
 from sparlab.cli.output import print_csv, progress_bar, remark, say
 from sparlab.cli.paths import at_home, matching
 from sparlab.gamekit.own_code import REFERENCE
