@@ -24,8 +24,10 @@ class BalanceCheck:
 
 
 def check_balance(plan: Plan, data: StudyData) -> list[BalanceCheck]:
+    if not data.orders:
+        return []
     checks = []
-    for measure in plan.checked_measures if data.orders else []:
+    for measure in plan.checked_measures:
         values = data.baseline[measure.name].reindex(data.order_groups.index)
         samples = {group: values[data.order_groups == group].dropna() for group in data.orders}
         outcome = attempt("kruskal", sum(map(len, samples.values())), partial(kruskal, samples.values()))

@@ -63,9 +63,8 @@ def grid_of(sheet: Sheet, columns: Iterable[int], conditions: Iterable[str], mea
             if split.is_at_word_ends and (not wanted or name in wanted):
                 exact[name].setdefault(split.condition, []).append(column)
                 break
-            if stated := by_loose_key.get(loosely(name)) or (
-                wanted[0] if len(wanted) == 1 and not split.measure else ""
-            ):
+            implied = wanted[0] if len(wanted) == 1 and not split.measure else ""
+            if stated := by_loose_key.get(loosely(name)) or implied:
                 inexact[stated].setdefault(split.condition, []).append(column)
                 break
     return {name: inexact.get(name, {}) | exact.get(name, {}) for name in [*exact, *inexact]}

@@ -61,7 +61,8 @@ def look_alikes(names: Iterable[str]) -> list[list[str]]:
         by_parts[numbers, "".join(filter(str.isalpha, text))].append(name)
     prefixes: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for numbers, letters in by_parts:
-        prefixes[numbers] += [letters] if letters else []
+        if letters:
+            prefixes[numbers].append(letters)
     for numbers, found in prefixes.items():
         if numbers and len(found) == 1:
             by_parts[numbers, found[0]] += by_parts.pop((numbers, ""), [])

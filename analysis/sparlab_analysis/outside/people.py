@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 import pandas as pd
@@ -128,7 +128,7 @@ def read_orders(
     if column is None:
         return pd.Series(dtype="str"), {}
     conditions = list(layout.conditions)
-    labels = dict(_order_labels(sheet, people, column, layout, options))
+    labels = _order_labels(sheet, people, column, layout, options)
     sequences = {label: [one for one in split_order(label) if one in conditions] for label in labels.values()}
     partial = [label for label, sequence in sequences.items() if sorted(sequence) != sorted(conditions)]
     if 0 < len(partial) < len(sequences):
@@ -148,9 +148,7 @@ def read_orders(
     return pd.Series({person: names[label] for person, label in labels.items()}, dtype="str"), orders
 
 
-def _order_labels(
-    sheet: Sheet, people: list[str], column: int, layout: Layout, options: Options
-) -> Iterator[tuple[str, str]]:
+def _order_labels(sheet: Sheet, people: list[str], column: int, layout: Layout, options: Options) -> dict[str, str]:
     """A long table may give each row's position in place of the whole order."""
     rows_of = defaultdict(list)
     for person, row in zip(people, sheet.rows, strict=True):
@@ -159,10 +157,11 @@ def _order_labels(
     texts = {person: {text_of(row.cells[column]) for row in rows} for person, rows in rows_of.items()}
     are_positions = all(text.isdecimal() for one in texts.values() for text in one)
     if layout.condition_column is None or not are_positions or all(len(one) == 1 for one in texts.values()):
-        yield from _labels(sheet, people, column, lambda row: is_missing(row.cells[column], options)).items()
-        return
+        return _labels(sheet, people, column, lambda row: is_missing(row.cells[column], options))
+    labels = {}
     for person, rows in rows_of.items():
         ordered = sorted(rows, key=lambda row: float(row.cells[column]))
         met = dict.fromkeys(key_of(row.cells[layout.condition_column]) for row in ordered)
         if met.keys() >= layout.conditions.keys():
-            yield person, ",".join(met)
+            labels[person] = ",".join(met)
+    return labels

@@ -38,9 +38,14 @@ def analyze(
     `settle` reads the table with the answers. `notify` is told how the table was read.
     """
     file, out, games = Path(file), Path(out), [game.usual() for game in all_games()]
-    opponents = [name for game in games for name in game.opponents if name not in EVERYDAY_WORDS]
-    measures = [one.label for game in games for one in (game.account.standing, *game.account.measures.values())]
-    given = Options(**options, known_conditions=opponents, known_measures=measures)
+    accounts = [game.account for game in games]
+    given = Options(
+        **options,
+        known_conditions=[name for game in games for name in game.opponents if name not in EVERYDAY_WORDS],
+        known_measures=[
+            label for one in accounts for label in (one.standing.label, *(it.label for it in one.measures.values()))
+        ],
+    )
     names, is_a_count = given.groups, ",".join(given.groups).isdecimal()
     if len(names) > MAX_GROUPS or len({"all", *map(str.casefold, names)}) <= len(names) or is_a_count:
         raise InputError(

@@ -19,6 +19,7 @@ StudyFolder = Annotated[Path | None, typer.Option(metavar="DIR", help="Use this 
 WorkerCount = Annotated[
     int | None, typer.Option(metavar="N", min=1, max=1024, help="Processes to use, if not one for each core.")
 ]
+OnlySession = Annotated[int | None, typer.Option(metavar="N", help="Only this session, counted from 1.")]
 Seed = Annotated[int, typer.Option(metavar="N", help=SEED_HELP)]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use the Dask cluster with this scheduler.")]
 

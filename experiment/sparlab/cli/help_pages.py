@@ -5,25 +5,24 @@ from typing import Any
 from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
 
-def _hide_types(parameters: list[Any]) -> None:
+def _without_types(parameters: list[Any]) -> list[Any]:
     for parameter in parameters:
         if isinstance(parameter, TyperOption):
             parameter.metavar = "" if parameter.is_flag else parameter.metavar or parameter.name.upper()
         elif isinstance(parameter, TyperArgument):
             # An argument's metavar replaces only its name, and Typer has no setting for its type.
             vars(parameter)["display_type_rich"] = lambda ctx: None
+    return parameters
 
 
 class Group(TyperGroup):
     def get_params(self, ctx: Any) -> list[Any]:
-        _hide_types(parameters := super().get_params(ctx))
-        return parameters
+        return _without_types(super().get_params(ctx))
 
 
 class Command(TyperCommand):
     def get_params(self, ctx: Any) -> list[Any]:
-        _hide_types(parameters := super().get_params(ctx))
-        return parameters
+        return _without_types(super().get_params(ctx))
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         """Our metavars have their own brackets and dots, which Typer would double."""

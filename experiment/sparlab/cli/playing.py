@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import sparlab
-from sparlab.cli.arguments import CharacterFolder, Folder, OptionalId, StudyFolder, study_in
+from sparlab.cli.arguments import CharacterFolder, Folder, OnlySession, OptionalId, StudyFolder, study_in
 from sparlab.cli.output import print_table, progress_bar, say
 from sparlab.cli.paths import at_home
 
@@ -59,10 +59,7 @@ def _has_signed(version: str) -> bool:
     return True
 
 
-def rehearse(
-    folder: Folder,
-    session: Annotated[int | None, typer.Option(metavar="N", help="Only this session, counted from 1.")] = None,
-) -> None:
+def rehearse(folder: Folder, session: OnlySession = None) -> None:
     """Click through the sessions, with short games. The study's data is not touched."""
     study_in(folder).rehearse(session)
     say("The rehearsal is over. Nothing has been stored.")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sparlab.cli.arguments import Folder, TypedId, study_in
+from sparlab.cli.arguments import Folder, OnlySession, TypedId, study_in
 from sparlab.cli.output import print_table, say
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def export(
 def replay(
     folder: Folder,
     typed_id: TypedId,
-    session: Annotated[int | None, typer.Option(metavar="N", help="Only this session, counted from 1.")] = None,
+    session: OnlySession = None,
     game: Annotated[int | None, typer.Option(metavar="N", help="Only this game of a session.")] = None,
     round_number: Annotated[int | None, typer.Option("--round", metavar="N", help="Only this round of a game.")] = None,
     attempt: Annotated[int | None, typer.Option(metavar="N", help="Only this attempt at a round.")] = None,
