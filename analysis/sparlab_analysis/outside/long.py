@@ -1,29 +1,34 @@
 """A long table: a row for each participant and condition, or for each score."""
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import pairwise
 
 from sparlab_analysis.advice import option
 from sparlab_analysis.errors import TableError
-from sparlab_analysis.outside.counters import counters_among
 from sparlab_analysis.outside.layout import Layout, Score, checked, chosen, reading_question
-from sparlab_analysis.outside.numbers import holds_labels, holds_numbers, is_mark, is_missing
+from sparlab_analysis.outside.numbers import holds_labels, holds_numbers, is_mark, is_missing, rough_values
 from sparlab_analysis.outside.options import Options
 from sparlab_analysis.outside.own_tables import columns_from_logs
 from sparlab_analysis.outside.questions import Answer, Question, Unsettled
 from sparlab_analysis.outside.sheet import Row, Sheet, key_of, quoted, some_of, text_of
 
 STRAY_SHARE = 0.34
+# For telling a counter from a measure.
+MIN_PEOPLE = 4
+SHARE_ALIKE = 0.75
+COUNTERS_TRIED = 4
 
 
 def long_layout(sheet: Sheet, people: list[str], column: int, free: list[int], options: Options) -> Layout:
     names, values = _measure_and_value(sheet, options)
     if not (options.conditions and options.measures):
         options = _settled(sheet, people, column, free, options)
-    conditions = _names_in(sheet, sheet.rows, column)
+    conditions = _names_in(sheet.rows, column)
     order = chosen(sheet, "condition", options.conditions, list(conditions.values()))
     if names is not None and values is not None:
-        measures = chosen(sheet, "measure", options.measures, list(_names_in(sheet, sheet.rows, names).values()))
+        measures = chosen(sheet, "measure", options.measures, list(_names_in(sheet.rows, names).values()))
         used = {column, names, values}
         cells = [(row, values, key_of(row.cells[names])) for row in sheet.rows]
         _ask_about_typos(sheet, people, (names, column), sheet.rows, measures, options)
@@ -36,10 +41,10 @@ def long_layout(sheet: Sheet, people: list[str], column: int, free: list[int], o
         cells = [(row, one, sheet.keys[one]) for row in sheet.rows for one in columns]
     wanted = set(measures)
     scores = [Score(row, one, name, key_of(row.cells[column])) for row, one, name in cells if name in wanted]
-    with_scores = list({one.row.number: one.row for one in scores if not is_mark(one.row.cells[one.column])}.values())
+    given = [one for one in scores if not is_mark(one.row.cells[one.column])]
+    with_scores = list({one.row.number: one.row for one in given}.values())
     _ask_about_typos(sheet, people, (column, names), with_scores, order, options)
-    others = {one.condition for one in scores if not is_mark(one.row.cells[one.column])} - {*order, ""}
-    if others:
+    if others := {one.condition for one in given} - {*order, ""}:
         sheet.notes["Conditions not used"] = some_of([name for key, name in conditions.items() if key in others])
     scores = [one for one in scores if not one.condition or one.condition in order]
     return checked(sheet, Layout(measures, {key: conditions[key] for key in order}, scores, used, column))
@@ -57,7 +62,7 @@ def _measure_and_value(sheet: Sheet, options: Options) -> tuple[int | None, int 
     return names, values
 
 
-def _names_in(sheet: Sheet, rows: list[Row], column: int) -> dict[str, str]:
+def _names_in(rows: list[Row], column: int) -> dict[str, str]:
     """As they are first spelt, by key."""
     spellings: dict[str, str] = {}
     for row in rows:
@@ -77,16 +82,16 @@ def _settled(sheet: Sheet, people: list[str], column: int, free: list[int], opti
         columns = []
     else:
         scored = [values] if options.value and values is not None else _varying(sheet, people, free, options)
-        counters = counters_among(sheet, people, column, scored, options) if scored[1:] else []
+        counters = _counters(sheet, people, column, scored, options) if scored[1:] else []
         counters = [one for one in counters if one not in from_logs]
         columns = [one for one in scored if one not in counters] or scored
         measures = [sheet.header[one] for one in columns]
         if counters:
             doubts.append(f"{some_of([quoted(sheet.header[one]) for one in counters])} may only count rows or time.")
     with_scores = [row for row in sheet.rows if not columns or not all(is_mark(row.cells[one]) for one in columns)]
-    conditions, strays = (
-        (options.conditions, []) if options.conditions else _common_names(sheet, people, column, with_scores)
-    )
+    conditions, strays = options.conditions, list[str]()
+    if not conditions:
+        conditions, strays = _common_names(sheet, people, column, with_scores)
     is_built_in = set(map(key_of, conditions)) <= set(map(key_of, options.known_conditions))
     # With half of it stated, the other half must be all that the table offers.
     is_implied = bool(options.measures or options.value) or (bool(options.conditions) and len(scored) <= 1)
@@ -109,6 +114,38 @@ def _varying(sheet: Sheet, people: list[str], free: list[int], options: Options)
     return numbers or [one for one in varying if holds_labels(sheet, [one], options)]
 
 
+def _counters(sheet: Sheet, people: list[str], conditions: int, columns: list[int], options: Options) -> list[int]:
+    """The columns that behave like a counter, a clock or a code, and so may not be measures."""
+    rows_of = defaultdict(list)
+    for index, person in enumerate(people):
+        rows_of[person].append(index)
+    values = {column: rough_values(sheet, column, options) for column in columns}
+    met = [key_of(row.cells[conditions]) for row in sheet.rows]
+
+    def runs(column: int) -> list[list[int]]:
+        given = ([row for row in rows if not math.isnan(values[column][row])] for rows in rows_of.values())
+        return [rows for rows in given if len(rows) > 1]
+
+    def counts(column: int) -> bool:
+        """It rises down the whole file, or nearly everyone has the same values."""
+        own, found = values[column], runs(column)
+        if len(found) < MIN_PEOPLE:
+            return False
+        alike = Counter(tuple(sorted(own[row] for row in rows)) for rows in found)
+        rises = all(one < two for one, two in pairwise(value for value in own if not math.isnan(value)))
+        return rises or max(alike.values()) > SHARE_ALIKE * len(found)
+
+    def keeps_time(column: int, counter: int | None) -> bool:
+        """It rises for everyone with the counter, or from row to row, whichever condition came first."""
+        found = [sorted(rows, key=None if counter is None else values[counter].__getitem__) for rows in runs(column)]
+        rises = all(values[column][one] < values[column][two] for rows in found for one, two in pairwise(rows))
+        return len(found) >= MIN_PEOPLE and rises and len({met[rows[0]] for rows in found}) > 1
+
+    counters = list(filter(counts, columns))
+    clocks = [None, *counters[:COUNTERS_TRIED]]
+    return [column for column in columns if column in counters or any(keeps_time(column, one) for one in clocks)]
+
+
 def _users(sheet: Sheet, people: list[str], column: int, rows: list[Row]) -> dict[str, set[str]]:
     """Who has each of the column's names in these rows, by its key."""
     wanted, users = {row.number for row in rows}, defaultdict(set)
@@ -125,7 +162,7 @@ def _strays(users: dict[str, set[str]]) -> set[str]:
 
 def _common_names(sheet: Sheet, people: list[str], column: int, rows: list[Row]) -> tuple[list[str], list[str]]:
     """The names that many participants have; and a remark on those that few have, if any."""
-    spellings, strays = _names_in(sheet, rows, column), _strays(_users(sheet, people, column, rows))
+    spellings, strays = _names_in(rows, column), _strays(_users(sheet, people, column, rows))
     rare = [quoted(name) for key, name in spellings.items() if key in strays]
     remarks = [f"Few participants have {some_of(rare)}."] if rare else []
     return [name for key, name in spellings.items() if key not in strays], remarks

@@ -1,6 +1,7 @@
 """The command that reports on a table collected elsewhere."""
 
 import math
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -8,8 +9,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 import sparlab
-from sparlab.cli.arguments import option_in
-from sparlab.cli.lists import listed
+from sparlab.cli.arguments import listed, option_in
 from sparlab.cli.output import say
 from sparlab.cli.paths import only_match
 from sparlab.errors import InputError
@@ -84,9 +84,7 @@ def _as_operand(path: Path) -> str:
 
 def _ideal(text: str) -> tuple[str, float]:
     name, _, number = text.rpartition("=")
-    try:
+    with suppress(ValueError):
         if name and math.isfinite(ideal := float(number)):
             return name, ideal
-    except ValueError:
-        pass
     raise InputError(f"--ideal cannot use {text!r}. Write a measure and a number, like challenge=3.")
