@@ -85,9 +85,8 @@ class Canvas(ABC):
             first, *others = self.wrap(text, size, within)
             lines = [first.rstrip(), "".join(others)] if others else [first]
         for index, line in enumerate(lines):
-            anchor: dict[str, Any] = {
-                "center" if centred else "midleft": (x, middle + size * (index + (1 - len(lines)) / 2))
-            }
+            y = middle + size * (index + (1 - len(lines)) / 2)
+            anchor: dict[str, Any] = {"center" if centred else "midleft": (x, y)}
             self.write(line, size, within=within, **anchor)
 
     def polygon(self, corners: Points, fill: Colour | None, outline: Colour | None = None, width: float = 2) -> None:

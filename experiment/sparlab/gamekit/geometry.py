@@ -1,6 +1,5 @@
 """Places on a screen of 1280 x 720, with y downward. A point is a complex number, x + y * 1j, or a pair."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from sparlab.gamekit import theme
@@ -9,10 +8,6 @@ Pair = tuple[float, float]
 # Where each anchor lies, in shares of the width and the height.
 ANCHORS = {"topleft": (0, 0), "midtop": (0.5, 0), "topright": (1, 0), "midleft": (0, 0.5), "center": (0.5, 0.5)}
 ANCHORS |= {"midright": (1, 0.5), "bottomleft": (0, 1), "midbottom": (0.5, 1), "bottomright": (1, 1)}
-
-
-def point(pair: Sequence[float]) -> complex:
-    return complex(pair[0], pair[1])
 
 
 def pair(place: complex) -> Pair:

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from sparlab.gamekit import theme
-from sparlab.gamekit.art.skeleton import ANKLE_HEIGHT, Chain, Limb, Skeleton, turn, unit
+from sparlab.gamekit.art.skeleton import ANKLE_HEIGHT, Chain, Limb, Pose, Skeleton, skeleton_of, turn, unit
 from sparlab.gamekit.canvas import Canvas, Points
 from sparlab.gamekit.theme import Colour
 
@@ -26,27 +26,34 @@ def placed(spot: Spots, feet: complex, forward: int, size: float) -> Spots:
     return on_screen
 
 
-class Posed(Protocol):
-    """A fighter who is ready to be drawn."""
+class Figure:
+    """A fighter who is ready to be drawn. A subclass moves them, and calls `settle` once a frame."""
 
+    feet: complex  # on the screen
+    forward: int  # 1 when facing right, else -1
     skeleton: Skeleton
-    ribbon: list[complex]  # on the screen
-    flash: int  # frames left
-    hurt: bool
 
-    def on_screen(self, spot: Any) -> Any: ...
+    def __init__(self, size: float) -> None:
+        self.size, self.tick = size, 0
+        self.ribbon: list[complex] = []  # on the screen
+        self.flash = 0  # frames left
+        self.hurt = False
 
+    def on_screen(self, spot: Spots) -> Spots:
+        return placed(spot, self.feet, self.forward, self.size)
 
-def trailing_ribbon(figure: Posed, size: float, behind: int, tick: int) -> list[complex]:
-    """A headband's ends or a ponytail, a frame later: each link is drawn after the one before it."""
-    link, skeleton = LINK_LENGTH * size, figure.skeleton
-    trailing = [figure.on_screen(skeleton.head + (-14 + 7j) * skeleton.gaze)]
-    for index in range(1, RIBBON_LINKS + 1):
-        flutter = 0.55 + 0.45 * math.sin(tick * 0.16 - index * 1.1)
-        at_rest = trailing[-1] + link * unit(complex(behind, flutter))
-        drifted = at_rest + (figure.ribbon[index] - at_rest) * 0.55 if figure.ribbon else at_rest
-        trailing.append(trailing[-1] + link * unit(drifted - trailing[-1]))
-    return trailing
+    def settle(self, pose: Pose) -> None:
+        """Take up the pose. A headband's ends or a ponytail follow: each link is drawn after the one before it."""
+        self.tick += 1
+        self.skeleton = skeleton_of(pose)
+        link = LINK_LENGTH * self.size
+        trailing = [self.on_screen(self.skeleton.head + (-14 + 7j) * self.skeleton.gaze)]
+        for index in range(1, RIBBON_LINKS + 1):
+            flutter = 0.55 + 0.45 * math.sin(self.tick * 0.16 - index * 1.1)
+            at_rest = trailing[-1] + link * unit(complex(-self.forward, flutter))
+            drifted = at_rest + (self.ribbon[index] - at_rest) * 0.55 if self.ribbon else at_rest
+            trailing.append(trailing[-1] + link * unit(drifted - trailing[-1]))
+        self.ribbon = trailing
 
 
 class Costume(NamedTuple):
@@ -233,9 +240,9 @@ class Painter:
         self._canvas.blob(self._place(corners), colour, INK if outlined else None, LINE_WIDTH)
 
 
-def draw_fighter(canvas: Canvas, side: int, animation: Posed) -> None:
-    painter, skeleton = Painter(canvas, side, animation.on_screen, animation.flash), animation.skeleton
-    painter.ribbon(animation.ribbon)
+def draw_fighter(canvas: Canvas, side: int, figure: Figure) -> None:
+    painter, skeleton = Painter(canvas, side, figure.on_screen, figure.flash), figure.skeleton
+    painter.ribbon(figure.ribbon)
     painter.arm(skeleton.limbs[Limb.LEAD_HAND], far_side=True)
     painter.leg(skeleton.limbs[Limb.LEAD_FOOT], far_side=True)
     near_leg = skeleton.limbs[Limb.REAR_FOOT]
@@ -246,5 +253,5 @@ def draw_fighter(canvas: Canvas, side: int, animation: Posed) -> None:
     painter.torso(skeleton.hip, skeleton.ahead)
     if is_raised:
         painter.leg(near_leg, far_side=False)
-    painter.head(skeleton.head, skeleton.gaze, hurt=animation.hurt)
+    painter.head(skeleton.head, skeleton.gaze, hurt=figure.hurt)
     painter.arm(skeleton.limbs[Limb.REAR_HAND], far_side=False)

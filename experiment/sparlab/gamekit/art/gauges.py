@@ -13,8 +13,8 @@ from sparlab.gamekit.texts import minutes_and_seconds
 
 # Across, these are distances from the side's own edge of the screen.
 PORTRAIT = 66 + 58j
-HP_BAR = Rect(112, 38, 456, 26)
-NAME = complex(HP_BAR.left + 4, 21)
+LIFE_BAR = Rect(112, 38, 456, 26)
+NAME = complex(LIFE_BAR.left + 4, 21)
 SLANT = 0.35
 FRAME = (14, 14, 28)
 EMPTY = (44, 42, 68)
@@ -71,26 +71,26 @@ def draw_clock(canvas: Canvas, frames_left: int, *, in_minutes: bool) -> None:
     canvas.write(clock, 42, colour, bold=True, within=84, center=(MIDDLE, 45))
 
 
-class HpBar:
-    """The HP that was just lost stays on it for a moment."""
+class LifeBar:
+    """The life that was just lost stays on it for a moment."""
 
-    def __init__(self, side: int, hp: int, max_hp: int) -> None:
-        self._side, self._hp, self._max_hp = side, hp, max_hp
-        self._trail, self._trail_waits = hp / max_hp, 0
+    def __init__(self, side: int, life: int, full: int) -> None:
+        self._side, self._life, self._full = side, life, full
+        self._trail, self._trail_waits = life / full, 0
 
-    def follow(self, hp: int) -> None:
+    def follow(self, life: int) -> None:
         self._trail_waits -= 1
-        if self._trail_waits < 0 and hp == self._hp:
-            self._trail = max(hp / self._max_hp, self._trail - TRAIL_SHARE_PER_FRAME)
-        self._hp = hp
+        if self._trail_waits < 0 and life == self._life:
+            self._trail = max(life / self._full, self._trail - TRAIL_SHARE_PER_FRAME)
+        self._life = life
 
     def hold_trail(self) -> None:
         self._trail_waits = TRAIL_WAITS_FRAMES
 
     def draw(self, canvas: Canvas) -> None:
-        side, share, colour = self._side, self._hp / self._max_hp, theme.SIDE_COLOURS[self._side]
-        draw_bar(canvas, side, HP_BAR, share, self._trail, TRAIL)
-        draw_bar(canvas, side, HP_BAR, 0, share, colour)
-        gloss = Rect(HP_BAR.left + 3, HP_BAR.top, HP_BAR.width, 8)
+        side, share, colour = self._side, self._life / self._full, theme.SIDE_COLOURS[self._side]
+        draw_bar(canvas, side, LIFE_BAR, share, self._trail, TRAIL)
+        draw_bar(canvas, side, LIFE_BAR, 0, share, colour)
+        gloss = Rect(LIFE_BAR.left + 3, LIFE_BAR.top, LIFE_BAR.width, 8)
         draw_bar(canvas, side, gloss, 0, share, theme.mix(colour, theme.WHITE, 0.3))
-        write(canvas, side, str(self._hp), 18, theme.TEXT, complex(HP_BAR.right - 4, NAME.imag), inward=False)
+        write(canvas, side, str(self._life), 18, theme.TEXT, complex(LIFE_BAR.right - 4, NAME.imag), inward=False)

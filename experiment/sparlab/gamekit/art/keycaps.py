@@ -1,13 +1,11 @@
 """Pictures of keys and gamepad buttons."""
 
-import cmath
-import math
-
 import numpy as np
 
 from sparlab.gamekit import theme
+from sparlab.gamekit.art.skeleton import turn
 from sparlab.gamekit.canvas import Canvas
-from sparlab.gamekit.geometry import Rect, point
+from sparlab.gamekit.geometry import Rect
 from sparlab.gamekit.keys import Key
 from sparlab.gamekit.look import Screen
 from sparlab.gamekit.texts import Texts
@@ -72,7 +70,7 @@ def draw_cap(canvas: Canvas, label: str, left: float, middle: float) -> float:
     face = Rect(cap.left, cap.top, cap.width, SIZE - 2.5)
     canvas.box(face, theme.TEXT, radius=5)
     if label in ARROW_DEGREES:
-        canvas.polygon(point(face.center) + ARROW * cmath.rect(1, math.radians(ARROW_DEGREES[label])), theme.OUTLINE)
+        canvas.polygon(complex(*face.center) + ARROW * turn(ARROW_DEGREES[label]), theme.OUTLINE)
     else:
         canvas.write(label, _letter_size(label), theme.OUTLINE, bold=True, center=face.center)
     return cap.right + GAP

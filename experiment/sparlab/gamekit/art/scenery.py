@@ -12,9 +12,8 @@ RIDGE_FOOT = 606
 def paint_ridge(canvas: Canvas, base: float, height: float, colour: theme.Colour, seed: int) -> None:
     random, xs = np.random.default_rng(seed), np.arange(0, theme.WIDTH + 4, 4)
     octaves = (np.interp(xs, np.linspace(0, theme.WIDTH, n), random.random(n)) * 7 / n for n in (7, 18, 53, 140))
-    canvas.polygon(
-        [*(xs + 1j * (base - height * (sum(octaves) - 0.4))), theme.WIDTH + RIDGE_FOOT * 1j, RIDGE_FOOT * 1j], colour
-    )
+    crest = xs + 1j * (base - height * (sum(octaves) - 0.4))
+    canvas.polygon([*crest, theme.WIDTH + RIDGE_FOOT * 1j, RIDGE_FOOT * 1j], colour)
 
 
 def paint_pine(canvas: Canvas, foot: complex, height: float, colour: theme.Colour) -> None:

@@ -36,11 +36,6 @@ def paint_star(canvas: Canvas, effect: Effect, progress: float) -> None:
         canvas.line([effect.place + ray, effect.place + ray * (1.3 - 0.25 * progress)], theme.ACCENT, 3)
 
 
-def spark(place: complex) -> Effect:
-    """A hit on a small figure, at a place on the screen."""
-    return Effect(paint_star, 24, 9, place)
-
-
 def aged(effects: list[Effect]) -> list[Effect]:
     """Those that are left a frame later."""
     for effect in effects:

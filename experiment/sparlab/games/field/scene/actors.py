@@ -1,14 +1,13 @@
 """From the crossing's state, frame after frame, to figures that move smoothly."""
 
 import math
-from typing import Any
 
 import numpy as np
 
 from sparlab.gamekit import theme
 from sparlab.gamekit.art import gauges, poses
-from sparlab.gamekit.art.figure import FLASH_FRAMES, draw_fighter, placed, trailing_ribbon
-from sparlab.gamekit.art.skeleton import Pose, skeleton_of, unit
+from sparlab.gamekit.art.figure import FLASH_FRAMES, Figure, draw_fighter, placed
+from sparlab.gamekit.art.skeleton import Pose, unit
 from sparlab.gamekit.canvas import Canvas
 from sparlab.gamekit.geometry import Rect, pair
 from sparlab.gamekit.sounds import Sound
@@ -33,32 +32,27 @@ def _turned_to(offset: complex, forward: int) -> int:
     return forward if abs(offset.real) < 0.3 else round(math.copysign(1, offset.real))
 
 
-class Hero:
+class Hero(Figure):
     """The participant's fighter, at a smaller scale."""
 
     def __init__(self, crossing: Crossing) -> None:
-        self.feet = to_screen(crossing.place)
-        self.flash, self.hurt = 0, False
-        self.ribbon: list[complex] = []
+        super().__init__(HERO_SCALE)
+        self.feet, self.forward = to_screen(crossing.place), 1
         self._crossing, self._hp, self._strikes = crossing, crossing.hp, crossing.strikes
-        self._pose, self._forward, self._aim = poses.STANCE, 1, 1 + 0j
-        self._tick, self._walked = 0, 0.0
+        self._pose, self._aim, self._walked = poses.STANCE, 1 + 0j, 0.0
         self._since_strike = self._since_hit = BLOW_FRAMES
         self._settle()
-
-    def on_screen(self, spot: Any) -> Any:
-        return placed(spot, self.feet, self._forward, HERO_SCALE)
 
     def follow(self, struck: "Beast | None") -> list[Sound]:
         crossing, sounds = self._crossing, []
         step, self.feet = to_screen(crossing.place) - self.feet, to_screen(crossing.place)
-        self._forward = _turned_to(step, self._forward)
+        self.forward = _turned_to(step, self.forward)
         self._walked += abs(step) / HERO_SCALE
         self._since_strike += 1
         self._since_hit += 1
         if crossing.strikes > self._strikes:
-            self._aim = unit(struck.feet - self.feet) if struck else complex(self._forward)
-            self._strikes, self._since_strike, self._forward = crossing.strikes, 0, _turned_to(self._aim, self._forward)
+            self._aim = unit(struck.feet - self.feet) if struck else complex(self.forward)
+            self._strikes, self._since_strike, self.forward = crossing.strikes, 0, _turned_to(self._aim, self.forward)
             sounds.append(Sound.SWING)
         if crossing.hp < self._hp:
             self._hp, self._since_hit = crossing.hp, 0
@@ -81,15 +75,13 @@ class Hero:
         if self._since_strike < BLOW_FRAMES:
             return PUNCHING
         pose = (
-            poses.striding(poses.DASHING, self._walked, 52) if is_moving else poses.breathing(poses.STANCE, self._tick)
+            poses.striding(poses.DASHING, self._walked, 52) if is_moving else poses.breathing(poses.STANCE, self.tick)
         )
         return poses.with_legs_of(poses.REELING, pose) if self._since_hit < BLOW_FRAMES else pose
 
     def _settle(self) -> None:
-        self._tick += 1
         self.flash, self.hurt = max(0, FLASH_FRAMES - self._since_hit), self._since_hit < BLOW_FRAMES or not self._hp
-        self.skeleton = skeleton_of(self._pose)
-        self.ribbon = trailing_ribbon(self, HERO_SCALE, -self._forward, self._tick)
+        self.settle(self._pose)
 
 
 class Beast:
@@ -101,7 +93,7 @@ class Beast:
         self._seen = (monster.state, monster.hp, monster.bites, monster.hits)
         self._posture, self._forward = beast.POSTURES[monster.state], _turned_to(player - self.feet, -1)
         self._phase = self._stride = 0.0
-        self._since_change = FADING_FRAMES * (monster.state is State.DEFEATED) + SIGN_POP_FRAMES
+        self._since_change = SIGN_POP_FRAMES + (FADING_FRAMES if monster.state is State.DEFEATED else 0)
         self._since_struck = self._since_bite = BLOW_FRAMES
 
     @property

@@ -20,6 +20,7 @@ from sparlab.games.field.scene.scenery import meadow_picture, paint_den, to_scre
 from sparlab.games.field.texts import FieldTexts
 
 PIP = np.array([-9j, 7, 9j, -7])
+SPARK = (sparks.paint_star, 24, 9)  # of a hit on a small figure
 RANGE_COLOURS = {State.BOUNDARY_1: theme.ACCENT, State.ATTACK: theme.ALERT}
 
 
@@ -47,7 +48,7 @@ class FieldScene:
         self._beasts = [
             Beast(one, fill(texts.level, number=crossing.level_of(one)), self._hero.feet) for one in crossing.monsters
         ]
-        self._hp_bar = gauges.HpBar(theme.LEFT, crossing.hp, crossing.field.max_hp)
+        self._life_bar = gauges.LifeBar(theme.LEFT, crossing.hp, crossing.field.max_hp)
         self._effects: list[sparks.Effect] = []
         self._painted: tuple[Canvas, Picture] | None = None
 
@@ -56,19 +57,19 @@ class FieldScene:
         sounds = [sound for one in self._beasts for sound in one.follow(player)]
         struck = next((one for one in self._beasts if one.was_struck), None)
         sounds += self._hero.follow(struck)
-        self._hp_bar.follow(self._crossing.hp)
+        self._life_bar.follow(self._crossing.hp)
         self._effects = sparks.aged(self._effects)
         if struck:
-            self._effects.append(sparks.spark(struck.feet + CHEST))
+            self._effects.append(sparks.Effect(*SPARK, struck.feet + CHEST))
         if any(one.has_hit for one in self._beasts):
-            self._effects.append(sparks.spark(player + CHEST))
-            self._hp_bar.hold_trail()
+            self._effects.append(sparks.Effect(*SPARK, player + CHEST))
+            self._life_bar.hold_trail()
         return list(dict.fromkeys(sounds))
 
     def draw(self) -> None:
         canvas, crossing = self._screen.canvas, self._crossing
         canvas.start_from(self._backdrop())
-        self._hp_bar.draw(canvas)
+        self._life_bar.draw(canvas)
         gauges.draw_clock(canvas, crossing.frame_limit - crossing.frames_played, in_minutes=self._billing.in_practice)
         self._draw_pips(canvas)
         beasts = sorted((one for one in self._beasts if not one.is_gone), key=lambda one: one.feet.imag)
@@ -107,7 +108,7 @@ class FieldScene:
 
     def _paint_display(self, canvas: Canvas) -> None:
         gauges.draw_plaque(canvas, self.name)
-        gauges.draw_empty_bar(canvas, theme.LEFT, gauges.HP_BAR)
+        gauges.draw_empty_bar(canvas, theme.LEFT, gauges.LIFE_BAR)
         gauges.draw_portrait(canvas, theme.LEFT)
         level = fill(self._screen.texts.level, number=self._crossing.field.player_level)
         gauges.write(canvas, theme.LEFT, level, 14, theme.ENERGY, gauges.NAME + 58j, inward=True)
@@ -122,8 +123,7 @@ class FieldScene:
         count = len(self._beasts)
         standing = count - self._crossing.defeated
         for index in range(count):
-            across = gauges.HP_BAR.left + 12 + index * min(22, gauges.HP_BAR.width / count)
+            across = gauges.LIFE_BAR.left + 12 + index * min(22, gauges.LIFE_BAR.width / count)
             colour = theme.SIDE_COLOURS[theme.RIGHT] if index < standing else gauges.EMPTY
-            canvas.polygon(
-                gauges.mirrored(theme.RIGHT, complex(across, gauges.HP_BAR.centery)) + PIP, colour, gauges.FRAME
-            )
+            centre = gauges.mirrored(theme.RIGHT, complex(across, gauges.LIFE_BAR.centery))
+            canvas.polygon(centre + PIP, colour, gauges.FRAME)

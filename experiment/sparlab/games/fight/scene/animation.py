@@ -3,8 +3,8 @@
 import math
 
 from sparlab.gamekit.art import poses
-from sparlab.gamekit.art.figure import FLASH_FRAMES, Spots, placed, trailing_ribbon
-from sparlab.gamekit.art.skeleton import Pose, Skeleton, skeleton_of
+from sparlab.gamekit.art.figure import FLASH_FRAMES, Figure
+from sparlab.gamekit.art.skeleton import Pose
 from sparlab.games.fight.engine.character import Character
 from sparlab.games.fight.engine.names import FLOOR, Action, State
 from sparlab.games.fight.scene.sight import Fighter
@@ -30,31 +30,22 @@ HELD = {
 ELBOW_ROOM = 104
 
 
-class Animation:
+class Animation(Figure):
     def __init__(self, character: Character, fighter: Fighter) -> None:
         self.scale = figure_scale(character)
+        super().__init__(self.scale * ZOOM)
         self.fighter = fighter
-        self.flash = 0
-        self.hurt = False
-        self.ribbon: list[complex] = []
         self._moves = character.numbers["moves"]
         self._strikes = strikes_of(character)
         self._pose = self._leading = self._base = self._strike_start = poses.STANCE
-        self._feet = fighter.feet
-        self._tick = self._frames_since_change = self._frames_closing = 0
+        self._feet = fighter.feet  # on the stage
+        self._frames_since_change = self._frames_closing = 0
         self._walked = self._crowding = 0.0
         self._settle()
 
     @property
     def strike(self) -> Strike | None:
         return self._strikes.get(self.fighter.action) if not self._frames_closing else None
-
-    @property
-    def feet(self) -> complex:
-        return to_screen(self._feet)
-
-    def on_screen(self, spot: Spots) -> Spots:
-        return placed(spot, self.feet, self.fighter.forward, self.scale * ZOOM)
 
     def flinch(self) -> None:
         self.flash, self._frames_since_change = FLASH_FRAMES, 0
@@ -99,10 +90,9 @@ class Animation:
         self._pose = self._pose._replace(roll=self._pose.roll - unwound).toward(self._leading, share)
 
     def _settle(self) -> None:
-        self._tick += 1
         self.flash = max(0, self.flash - 1)
-        self.skeleton: Skeleton = skeleton_of(self._pose)
-        self.ribbon = trailing_ribbon(self, self.scale * ZOOM, -self.fighter.forward, self._tick)
+        self.feet, self.forward = to_screen(self._feet), self.fighter.forward
+        self.settle(self._pose)
 
     def _resting_pose(self) -> Pose:
         fighter = self.fighter
@@ -137,7 +127,7 @@ class Animation:
         if resting is poses.STANCE and (speed > 0 or action == Action.FORWARD_WALK):
             running = action == Action.DASH or speed > 5
             return poses.striding(poses.DASHING if running else resting, self._walked, 46 if running else 32)
-        return poses.breathing(resting, self._tick)
+        return poses.breathing(resting, self.tick)
 
     def _drawn_back(self, pose: Pose) -> Pose:
         back = self._crowding * (not pose.roll)

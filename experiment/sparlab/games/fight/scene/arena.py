@@ -9,14 +9,12 @@ from sparlab.gamekit.keys import Key
 from sparlab.gamekit.look import Call, Screen
 from sparlab.gamekit.rounds import Billing
 from sparlab.gamekit.sounds import Sound
-from sparlab.games.fight.engine.character import Character
-from sparlab.games.fight.engine.names import P1, P2, Action
-from sparlab.games.fight.engine.round import Round
+from sparlab.games.fight import P1, P2, Action, Character, Round
 from sparlab.games.fight.rounds import FightRound
 from sparlab.games.fight.scene import effects
 from sparlab.games.fight.scene.animation import Animation
-from sparlab.games.fight.scene.cues import BLOWS, Cue, Happening, cues_between
-from sparlab.games.fight.scene.hud import Hud, round_name
+from sparlab.games.fight.scene.cues import BLOWS, Cue, cues_between
+from sparlab.games.fight.scene.hud import Hud
 from sparlab.games.fight.scene.move_list import Move, MoveList
 from sparlab.games.fight.scene.sight import Box, look_at
 from sparlab.games.fight.scene.stage import stage_picture, to_screen
@@ -26,10 +24,6 @@ SKY_BANNER, FLOOR_BANNER = Rect(0, 262, theme.WIDTH, 100), Rect(0, 670, theme.WI
 ULTIMATE_GLOOM_FRAMES = 50
 HIGHEST_MARKER = 32
 KEY_LABELS = {Key.LEFT: "←", Key.UP: "↑", Key.DOWN: "↓", Key.RIGHT: "→", Key.A: "A", Key.B: "B", Key.C: "C"}
-SOUNDS = {happening: Sound[happening.name] for happening in Happening if happening.name in Sound.__members__} | {
-    Happening.KNOCK_DOWN: Sound.HEAVY_HIT,
-    Happening.DASH: Sound.JUMP,
-}
 
 
 class Arena:
@@ -52,7 +46,6 @@ class FightScene:
         names: tuple[str, str] | None = None,
         checklist: MoveList | None = None,
     ) -> None:
-        self.name, self.starting_call = round_name(screen.texts, billing), screen.texts.fight
         self.banner = FLOOR_BANNER if checklist else SKY_BANNER
         self.sight = look_at(live)
         characters = (live.setup.p1, live.setup.p2)
@@ -60,6 +53,7 @@ class FightScene:
         self._screen, self._live, self._billing, self._checklist = screen, live, billing, checklist
         self._marker = "P1" if names else screen.texts.you
         self._hud = Hud(screen.texts, live, billing, names or (screen.texts.you, screen.texts.opponent))
+        self.name, self.starting_call = self._hud.round_name, screen.texts.fight
         self._frames_followed = live.frames_played
         self._effects: list[sparks.Effect] = []
         self._in_front = P1
@@ -74,10 +68,10 @@ class FightScene:
         self._move_fighters(cues)
         self._hud.follow(before, cues)
         self._effects = sparks.aged(self._effects) + [effect for cue in cues for effect in effects.effects_of(cue)]
-        calls_ultimate = any(cue.happening is Happening.ULTIMATE for cue in cues)
+        calls_ultimate = any(cue.sound is Sound.ULTIMATE for cue in cues)
         self._gloom_frames = ULTIMATE_GLOOM_FRAMES if calls_ultimate else self._gloom_frames - 1
 
-        sounds = [SOUNDS[cue.happening] for cue in cues]
+        sounds = [cue.sound for cue in cues]
         if self._checklist and (move := self._checklist.notice(self.sight.fighters[P1])):
             self._new_ticks.append(move)
             sounds.append(Sound.TICK)
@@ -140,7 +134,7 @@ class FightScene:
             else:
                 margin = live.hp(side) - live.hp(1 - side)
                 animation.close_round(poses.CHEERING if margin > 0 else poses.DEJECTED if margin else poses.STANCE)
-            if any(cue.side == side and cue.happening in BLOWS for cue in cues):
+            if any(cue.side == side and cue.sound in BLOWS for cue in cues):
                 animation.flinch()
         # Whoever attacks is drawn in front, so that the limb is seen to land.
         attacking = [

@@ -8,10 +8,11 @@ from sparlab.gamekit import theme
 from sparlab.gamekit.art.skeleton import unit
 from sparlab.gamekit.art.sparks import Effect, paint_star
 from sparlab.gamekit.canvas import Canvas
+from sparlab.gamekit.sounds import Sound
 from sparlab.gamekit.theme import SHADOW, faded
 from sparlab.games.fight.engine.names import Action
 from sparlab.games.fight.scene.animation import Animation
-from sparlab.games.fight.scene.cues import Cue, Happening
+from sparlab.games.fight.scene.cues import Cue
 from sparlab.games.fight.scene.sight import Attack
 from sparlab.games.fight.scene.stage import FLOOR_Y, ZOOM, to_screen
 from sparlab.games.fight.scene.strikes import Strike, Technique
@@ -34,10 +35,9 @@ def _ring(canvas: Canvas, effect: Effect, progress: float) -> None:
 
 def _shield(canvas: Canvas, effect: Effect, progress: float) -> None:
     radii = complex(0.36, 1) * effect.size * (0.85 + 0.25 * progress)
-    canvas.ellipse(
-        effect.place, radii, faded(SHIELD, 0.5 * (1 - progress)), faded(theme.WHITE, 1.6 * (1 - progress)), 3
-    )
-    canvas.ellipse(effect.place, radii * 0.55, None, faded(SHIELD, 1.3 * (1 - progress)), 2)
+    strength = 1 - progress
+    canvas.ellipse(effect.place, radii, faded(SHIELD, 0.5 * strength), faded(theme.WHITE, 1.6 * strength), 3)
+    canvas.ellipse(effect.place, radii * 0.55, None, faded(SHIELD, 1.3 * strength), 2)
 
 
 def _dust(canvas: Canvas, effect: Effect, progress: float) -> None:
@@ -49,21 +49,21 @@ def _dust(canvas: Canvas, effect: Effect, progress: float) -> None:
 
 # What is drawn, how large, and for how many frames.
 EFFECTS = {
-    Happening.HIT: [(paint_star, 36, 9)],
-    Happening.HEAVY_HIT: [(paint_star, 56, 12), (_ring, 84, 12)],
-    Happening.KNOCK_DOWN: [(paint_star, 68, 14), (_ring, 124, 16)],
-    Happening.THROW: [(_ring, 60, 12), (_ring, 110, 18)],
-    Happening.GUARD: [(_shield, 66, 14)],
-    Happening.ULTIMATE: [(_ring, 200, 16)],
-    Happening.JUMP: [(_dust, 30, 14)],
-    Happening.DASH: [(_dust, 30, 14)],
-    Happening.LANDING: [(_dust, 36, 14)],
-    Happening.FALL: [(_dust, 84, 22)],
+    Sound.HIT: [(paint_star, 36, 9)],
+    Sound.HEAVY_HIT: [(paint_star, 56, 12), (_ring, 84, 12)],
+    Sound.THROW: [(_ring, 60, 12), (_ring, 110, 18)],
+    Sound.GUARD: [(_shield, 66, 14)],
+    Sound.ULTIMATE: [(_ring, 200, 16)],
+    Sound.JUMP: [(_dust, 30, 14)],
+    Sound.LANDING: [(_dust, 36, 14)],
+    Sound.FALL: [(_dust, 84, 22)],
 }
+KNOCK_DOWN = [(paint_star, 68, 14), (_ring, 124, 16)]
 
 
 def effects_of(cue: Cue) -> list[Effect]:
-    return [Effect(*recipe, to_screen(cue.place)) for recipe in EFFECTS.get(cue.happening, [])]
+    recipes = KNOCK_DOWN if cue.knocks_down else EFFECTS.get(cue.sound, [])
+    return [Effect(*recipe, to_screen(cue.place)) for recipe in recipes]
 
 
 def draw_shadow(canvas: Canvas, animation: Animation) -> None:

@@ -6,15 +6,16 @@ import numpy as np
 
 from sparlab.gamekit import theme
 from sparlab.gamekit.art import gauges
-from sparlab.gamekit.art.gauges import FRAME, HP_BAR, HpBar, draw_bar, mirrored, write
+from sparlab.gamekit.art.gauges import FRAME, LIFE_BAR, LifeBar, draw_bar, mirrored, write
 from sparlab.gamekit.canvas import Canvas
 from sparlab.gamekit.geometry import Rect
 from sparlab.gamekit.rounds import Billing
+from sparlab.gamekit.sounds import Sound
 from sparlab.gamekit.texts import fill
 from sparlab.games.fight.engine.names import MAX_ENERGY, P1, P2, Action
 from sparlab.games.fight.engine.round import Round
 from sparlab.games.fight.scene.animation import HURT
-from sparlab.games.fight.scene.cues import BLOWS, Cue, Happening
+from sparlab.games.fight.scene.cues import BLOWS, Cue
 from sparlab.games.fight.scene.sight import Sight
 from sparlab.games.fight.texts import FightTexts
 
@@ -24,13 +25,9 @@ MAX_ROUND_MARKS = 7
 BOLT = np.array([2 - 8j, -5 + 1j, -0.5 + 1j, -2 + 8j, 5 - 1.5j, 0.5 - 1.5j])
 
 
-def round_name(texts: FightTexts, billing: Billing) -> str:
-    return texts.practice if billing.in_practice else fill(texts.round, number=billing.round)
-
-
 @dataclass
 class _Side:
-    hp_bar: HpBar
+    life_bar: LifeBar
     combo: int = 0
     call: str = ""
     call_age: int = CALL_FRAMES
@@ -39,7 +36,8 @@ class _Side:
 class Hud:
     def __init__(self, texts: FightTexts, live: Round, billing: Billing, names: tuple[str, str]) -> None:
         self._texts, self._live, self._billing, self._names = texts, live, billing, names
-        self._sides = [_Side(HpBar(side, live.hp(side), live.setup.max_hp)) for side in (P1, P2)]
+        self.round_name = texts.practice if billing.in_practice else fill(texts.round, number=billing.round)
+        self._sides = [_Side(LifeBar(side, live.hp(side), live.setup.max_hp)) for side in (P1, P2)]
         self._ultimate_costs = [
             -int(one["moves"][Action.STAND_D_DF_FC]["start_energy"]) for one in live.fight["characters"]
         ]
@@ -47,14 +45,14 @@ class Hud:
     def follow(self, before: Sight, cues: list[Cue]) -> None:
         for side, state in enumerate(self._sides):
             state.call_age += 1
-            state.hp_bar.follow(self._live.hp(side))
+            state.life_bar.follow(self._live.hp(side))
         for cue in cues:
             self._notice(cue, was_reeling=before.fighters[cue.side].action in HURT)
 
     def draw_fixed_parts(self, canvas: Canvas) -> None:
-        gauges.draw_plaque(canvas, round_name(self._texts, self._billing))
+        gauges.draw_plaque(canvas, self.round_name)
         for side in (P1, P2):
-            for bar in (HP_BAR, ENERGY_BAR):
+            for bar in (LIFE_BAR, ENERGY_BAR):
                 gauges.draw_empty_bar(canvas, side, bar)
             canvas.polygon(mirrored(side, complex(ENERGY_BAR.left - 14, ENERGY_BAR.centery)) + BOLT, theme.ENERGY)
             write(canvas, side, self._names[side], 18, theme.TEXT, gauges.NAME, inward=True)
@@ -64,7 +62,7 @@ class Hud:
         frames_left = self._live.setup.frame_limit - self._live.frames_played
         gauges.draw_clock(canvas, frames_left, in_minutes=self._billing.in_practice)
         for side, (fighter, state) in enumerate(zip(sight.fighters, self._sides, strict=True)):
-            state.hp_bar.draw(canvas)
+            state.life_bar.draw(canvas)
             self._draw_energy(canvas, side, max(0, fighter.energy))
             self._draw_round_marks(canvas, side)
             if state.call_age < CALL_FRAMES:
@@ -76,13 +74,14 @@ class Hud:
     def _notice(self, cue: Cue, *, was_reeling: bool) -> None:
         """A call appears on the side of whoever has earned it."""
         own, other, texts = self._sides[cue.side], self._sides[1 - cue.side], self._texts
-        if cue.happening in (Happening.GUARD, Happening.ULTIMATE):
-            own.call, own.call_age = texts.guard if cue.happening is Happening.GUARD else texts.ultimate, 0
-        elif cue.happening in BLOWS:
-            own.hp_bar.hold_trail()
+        if cue.sound in (Sound.GUARD, Sound.ULTIMATE):
+            own.call, own.call_age = texts.guard if cue.sound is Sound.GUARD else texts.ultimate, 0
+        elif cue.sound in BLOWS:
+            own.life_bar.hold_trail()
             other.combo = other.combo + 1 if was_reeling else 1
             combo = fill(texts.combo, number=other.combo) if other.combo > 1 else ""
-            if call := {Happening.THROW: texts.throw, Happening.KNOCK_DOWN: texts.knock_down}.get(cue.happening, combo):
+            blow = texts.knock_down if cue.knocks_down else texts.throw if cue.sound is Sound.THROW else ""
+            if call := blow or combo:
                 other.call, other.call_age = call, 0
 
     def _draw_energy(self, canvas: Canvas, side: int, energy: int) -> None:
@@ -99,7 +98,7 @@ class Hud:
         margins = [one["participant_hp"] - one["opponent_hp"] for one in self._billing.earlier]
         margins.append(live.hp(P1) - live.hp(P2) if live.over else 0)
         wins = sum(margin > 0 if side == P1 else margin < 0 for margin in margins)
-        last = complex(HP_BAR.right - 14, ENERGY_BAR.centery + 2)
+        last = complex(LIFE_BAR.right - 14, ENERGY_BAR.centery + 2)
         if rounds > MAX_ROUND_MARKS:
             canvas.circle(mirrored(side, last), 6.5, theme.ACCENT, FRAME)
             write(canvas, side, f"{wins}", 16, theme.ACCENT, last - 14, inward=False)

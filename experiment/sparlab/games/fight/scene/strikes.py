@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from sparlab.gamekit.art.poses import FLAT, ease
 from sparlab.gamekit.art.skeleton import ARM, FIGURE_HEIGHT, FIST, FOOT, LEG, Limb, Pose, neck_of, root_of
 from sparlab.gamekit.records import Record
-from sparlab.games.fight.engine.character import Character
-from sparlab.games.fight.engine.names import Action, AttackType, State
+from sparlab.games.fight import Action, AttackType, Character, State
 
 RELEASE_FRAMES = 3
 SHORTEST_HOLD_FRAMES = 5
