@@ -1,10 +1,10 @@
 """From an opponent's settings to a player."""
 
+from random import Random
+
 from sparlab.gamekit.settings import Settings
-from sparlab.games.fight.engine.character import builtin_character
-from sparlab.games.fight.engine.player import Player, play_round
-from sparlab.games.fight.engine.round import Setup
-from sparlab.games.fight.opponents.random_keys import RandomPlayer
+from sparlab.games.fight import Player, Round, Setup, builtin_character
+from sparlab.games.fight.engine.player import play_round
 from sparlab.games.fight.opponents.searcher import Searcher
 from sparlab.games.fight.opponents.settings import (
     BUILT_IN,
@@ -15,6 +15,14 @@ from sparlab.games.fight.opponents.settings import (
 )
 from sparlab.games.fight.opponents.simulated import SimulatedPlayer
 from sparlab.games.fight.opponents.spar.player import Spar
+
+
+class RandomPlayer(Player):
+    def start_round(self, live: Round, seed: int) -> None:
+        self._random = Random(seed)
+
+    def keys(self) -> int:
+        return self._random.getrandbits(7)
 
 
 def built_in_player(settings: Settings, side: int) -> Player:

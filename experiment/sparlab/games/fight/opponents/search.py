@@ -1,8 +1,8 @@
 """The one Monte-Carlo tree search that all searching opponents share."""
 
-from dataclasses import dataclass
 from math import inf, isfinite
 from time import perf_counter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,22 +11,13 @@ from sparlab.gamekit.records import Record, boxed, new_record, record
 from sparlab.games.fight.engine.bodies import copy_fight
 from sparlab.games.fight.engine.names import ACTIONS, Action
 from sparlab.games.fight.engine.round import Setup
+from sparlab.games.fight.opponents import tree
 from sparlab.games.fight.opponents.chance import STREAM, draw_below
 from sparlab.games.fight.opponents.choices import CHOICES, list_choices
 from sparlab.games.fight.opponents.equations import evaluate
 from sparlab.games.fight.opponents.playout import LOOKAHEAD, play_out
 from sparlab.games.fight.opponents.settings import MAX_DEPTH, MAX_PLAYOUTS, Evaluation, TreeSettings
 from sparlab.games.fight.opponents.situation import OUTCOME, describe
-from sparlab.games.fight.opponents.tree import (
-    FAMILY,
-    NO_FAMILY,
-    TREE,
-    add_family,
-    add_score,
-    clear,
-    refresh_extremes,
-    select,
-)
 
 SMALLEST_BATCH = 20
 ROULETTE_SLOTS = 64  # one for each action, rounded up to a power of two
@@ -53,7 +44,7 @@ SEARCH = record(
     outcome=OUTCOME,
     side=np.int64,
     stream=STREAM,
-    tree=TREE,
+    tree=tree.TREE,
     choices=(CHOICES, 2),
     # Running totals of the other side's action counts. All zero means uniformly random.
     roulette=(np.int32, ROULETTE_SLOTS),
@@ -70,8 +61,7 @@ class NoScore(Exception):
         self.outcome = outcome
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(NamedTuple):
     action: Action
     playouts: int
 
@@ -84,7 +74,7 @@ class Search:
         self._playouts_a_frame = settings.playouts if settings.milliseconds is None else MAX_PLAYOUTS
         # Every family but the root's uses up `expand_after` playouts of the leaf that it grows from.
         family_count = 1 + settings.budget_frames * self._playouts_a_frame // settings.expand_after
-        self._families = np.zeros(family_count, FAMILY)
+        self._families = np.zeros(family_count, tree.FAMILY)
         root = self._families[0]
         self._root_actions, self._root_means, self._root_visits = root.actions, root.means, root.visits
         search = new_record(SEARCH)
@@ -166,8 +156,8 @@ def _plant(searches: np.ndarray, families: np.ndarray, positions: np.ndarray, ac
 @inlined
 def start_tree(search: Record, families: np.ndarray) -> int:
     """From the searcher's choices. The number of first actions is returned."""
-    clear(search.tree)
-    add_family(search.tree, families, 0, search.choices[search.side], search.stream)
+    tree.clear(search.tree)
+    tree.add_family(search.tree, families, 0, search.choices[search.side], search.stream)
     return int(search.choices[search.side].count)
 
 
@@ -176,17 +166,17 @@ def descend(search: Record, families: np.ndarray) -> int:
     """Selection and expansion. The path becomes the start of the searcher's plan; its length is returned."""
     settings = search.settings
     index, depth = 0, 0
-    while index != NO_FAMILY:
+    while index != tree.NO_FAMILY:
         family = families[index]
-        node = select(search.tree, family, depth, settings)
+        node = tree.select(search.tree, family, depth, settings)
         search.path_families[depth] = index
         search.path_nodes[depth] = node
         search.lookahead.plans[search.side].actions[depth] = family.actions[node]
         depth += 1
         ripe = family.visits[node] >= settings.expand_after and depth < settings.max_depth
-        if ripe and family.children[node] == NO_FAMILY:
+        if ripe and family.children[node] == tree.NO_FAMILY:
             choices = search.choices[search.side]
-            family.children[node] = add_family(search.tree, families, depth, choices, search.stream)
+            family.children[node] = tree.add_family(search.tree, families, depth, choices, search.stream)
         index = family.children[node]
     return depth
 
@@ -195,9 +185,9 @@ def descend(search: Record, families: np.ndarray) -> int:
 def back_up(search: Record, families: np.ndarray, path_length: int, score: float) -> None:
     for depth in range(path_length):
         family = families[search.path_families[depth]]
-        add_score(family, search.path_nodes[depth], score)
+        tree.add_score(family, search.path_nodes[depth], score)
         if search.settings.normalises:
-            refresh_extremes(search.tree, families, family, depth)
+            tree.refresh_extremes(search.tree, families, family, depth)
 
 
 @inlined

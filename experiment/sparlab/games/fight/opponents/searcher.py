@@ -6,9 +6,8 @@ import numpy as np
 
 from sparlab.gamekit.records import boxed
 from sparlab.gamekit.seeds import derive_seed
-from sparlab.games.fight.engine.names import Action
-from sparlab.games.fight.engine.player import SNAPSHOT_DELAY_FRAMES, Player
-from sparlab.games.fight.engine.round import Round
+from sparlab.games.fight import Action, Player, Round
+from sparlab.games.fight.engine.player import SNAPSHOT_DELAY_FRAMES
 from sparlab.games.fight.opponents.keystrokes import keys_for
 from sparlab.games.fight.opponents.playout import roll_forward
 from sparlab.games.fight.opponents.search import Search

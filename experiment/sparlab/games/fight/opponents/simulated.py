@@ -6,9 +6,7 @@ from random import Random
 
 from sparlab.gamekit.keys import Key
 from sparlab.gamekit.records import Record
-from sparlab.games.fight.engine.names import Action, AttackType, State
-from sparlab.games.fight.engine.player import Player
-from sparlab.games.fight.engine.round import Round
+from sparlab.games.fight import Action, AttackType, Player, Round, State
 from sparlab.games.fight.opponents.choices import reach
 from sparlab.games.fight.opponents.keystrokes import direction_keys, keys_for
 from sparlab.games.fight.opponents.settings import SimulatedPlayerSettings

@@ -123,9 +123,8 @@ def _update_chances(model: Record, stance: int) -> None:
     for age in range(AGES):
         of_age = _blend(changes[age].sum(), frames[age].sum(), of_stance)
         for scene in range(model.scene_count):
-            model.chances_of_change[stance, age, scene] = CERTAIN * _blend(
-                changes[age, scene], frames[age, scene], of_age
-            )
+            of_scene = _blend(changes[age, scene], frames[age, scene], of_age)
+            model.chances_of_change[stance, age, scene] = CERTAIN * of_scene
 
 
 @kernel

@@ -6,9 +6,8 @@ import numpy as np
 
 from sparlab.gamekit.keys import FRAMES_PER_SECOND
 from sparlab.gamekit.records import Record
-from sparlab.games.fight.engine.names import Action
-from sparlab.games.fight.engine.player import SNAPSHOT_DELAY_FRAMES, Player
-from sparlab.games.fight.engine.round import Round
+from sparlab.games.fight import Action, Player, Round
+from sparlab.games.fight.engine.player import SNAPSHOT_DELAY_FRAMES
 from sparlab.games.fight.opponents.settings import SparSettings
 from sparlab.games.fight.opponents.spar.aim import Aim
 from sparlab.games.fight.opponents.spar.model import PlayerModel
@@ -56,7 +55,7 @@ class Spar(Player):
 
     def _decide(self, view: DelayedView) -> Action:
         search, snapshot = self._search, view.snapshot()
-        own_keys = self._live.log["keys"][-SNAPSHOT_DELAY_FRAMES:, self.side] * self._settings.replays_keys
+        own_keys = np.where(self._settings.replays_keys, self._live.log["keys"][-SNAPSHOT_DELAY_FRAMES:, self.side], 0)
         search.begin_after(snapshot, own_keys, np.array(self._had_control), self._mood(snapshot))
         search.spend_a_frame(self.deadline)
         decision = search.decision(view.hp_so_far)

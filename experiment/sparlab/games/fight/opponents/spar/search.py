@@ -5,18 +5,45 @@ from typing import NamedTuple
 import numpy as np
 
 from sparlab.gamekit.kernels import kernel
-from sparlab.gamekit.records import Record, boxed, new_record
+from sparlab.gamekit.records import Record, boxed, new_record, record
+from sparlab.games.fight import Action, Setup, State
 from sparlab.games.fight.engine.bodies import copy_fight
-from sparlab.games.fight.engine.names import Action, State
-from sparlab.games.fight.engine.round import Setup
-from sparlab.games.fight.opponents.chance import draw_below
+from sparlab.games.fight.opponents.chance import STREAM, draw_below
 from sparlab.games.fight.opponents.choices import BASIC_ATTACKS, list_affordable, reach
 from sparlab.games.fight.opponents.search import Search, back_up, descend, start_tree
 from sparlab.games.fight.opponents.settings import SparSettings
 from sparlab.games.fight.opponents.spar.model import PlayerModel
 from sparlab.games.fight.opponents.spar.moves import AIR_MOVES, GROUND_MOVES
 from sparlab.games.fight.opponents.spar.playout import guess_present, play_and_score
-from sparlab.games.fight.opponents.spar.records import SPAR, STYLE
+
+# The settings of these names. Costs are in HP.
+STYLE = record(
+    damage_reward=np.float64,
+    miss_cost=np.float64,
+    jump_cost=np.float64,
+    change_cost=np.float64,
+    stillness_cost=np.float64,
+    passivity_cost=np.float64,
+    distance_cost=np.float64,
+    playout_frames=np.int64,
+    hold_frames=np.int64,
+    guess_tries=np.int64,
+    follows_up=np.int64,
+)
+
+# What Spar's kernels know besides the fight and the model of the player.
+SPAR = record(
+    style=STYLE,
+    side=np.int64,
+    stream=STREAM,  # for what the player does
+    reaches=(np.int64, len(BASIC_ATTACKS)),
+    # Of the decision in hand: its Mood, and its facing in the first guess.
+    aim=np.float64,
+    last_choice=np.int64,
+    seconds_still=np.float64,
+    seconds_passive=np.float64,
+    faces_right=np.int64,
+)
 
 
 class Mood(NamedTuple):
