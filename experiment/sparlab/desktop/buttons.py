@@ -22,9 +22,8 @@ class Buttons:
     def place(self, within: float, **anchor: tuple[float, float]) -> Rect:
         """Labels name the device in use, so they can change from one frame to the next."""
         widest = (within + GAP) / max(1, len(self._labels)) - GAP
-        widths = [
-            min(widest, self._window.lettering.width(self._window.hint(one), 20, True) + 48) for one in self._labels
-        ]
+        labels = map(self._window.hint, self._labels)
+        widths = [min(widest, self._window.lettering.width(label, 20, True) + 48) for label in labels]
         row = Rect(0, 0, sum(widths) + GAP * (len(widths) - 1), HEIGHT).move_to(**anchor)
         lefts = (row.left + sum(widths[:index]) + GAP * index for index in range(len(widths)))
         self._boxes = [Rect(left, row.top, width, HEIGHT) for left, width in zip(lefts, widths, strict=True)]

@@ -141,13 +141,10 @@ def check_glyphs(protocol: Protocol, folder: Path) -> Iterator[Mistake]:
             yield Mistake(place, "sparlab would draw this right-to-left script backwards. Use another language.")
             return
     lacking = [(place, missing) for place, text in texts if (missing := lettering.missing_from(text))]
+    fonts = f"The font {protocol.display.font}" if protocol.display.font else "The fonts on this PC"
+    extent = f" in {len(lacking)} texts" if len(lacking) > 5 else ""
+    cure = "Put a font that has them in the study folder, and name it under 'display: font:'."
     # Without a Japanese font every text fails, for one cause.
     for place, missing in lacking[:5]:
         shown = " ".join(one if one.isprintable() else f"U+{ord(one):04X}" for one in missing[:12])
-        fonts = f"The font {protocol.display.font}" if protocol.display.font else "The fonts on this PC"
-        yield Mistake(
-            place,
-            f"{fonts} cannot show {shown}: "
-            f"glyphs are missing{f' in {len(lacking)} texts' if len(lacking) > 5 else ''}. "
-            f"Put a font that has them in the study folder, and name it under 'display: font:'.",
-        )
+        yield Mistake(place, f"{fonts} cannot show {shown}: glyphs are missing{extent}. {cure}")

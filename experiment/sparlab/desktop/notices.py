@@ -79,7 +79,7 @@ def confirms_declining(window: Window) -> bool:
 
 def pause(window: Window, cause: Signal | None = None) -> None:
     texts = window.texts
-    message = (f"{texts.gamepad_lost}\n" if cause is Signal.GAMEPAD_LOST else "") + texts.paused_hint
+    message = f"{texts.gamepad_lost}\n{texts.paused_hint}" if cause is Signal.GAMEPAD_LOST else texts.paused_hint
     row = Buttons(window, [texts.leave_button, texts.go_on_button], lit=RIGHT_BUTTON)
     with _interruption(window) as cover:
         while True:

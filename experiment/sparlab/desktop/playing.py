@@ -113,6 +113,6 @@ class _Showing:
             # Also after waiting to save, so that play does not restart while nobody is ready.
             pause(window, causes[0] if causes else None)
         finally:
-            self._circumstances.paused_ms += round(1000 * (perf_counter() - began)) * is_in_play
+            self._circumstances.paused_ms += round(1000 * (perf_counter() - began)) if is_in_play else 0
         window.pacer.restart()
         return True

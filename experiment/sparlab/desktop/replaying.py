@@ -95,13 +95,8 @@ class Viewer:
             canvas.box(Rect(0, 170, theme.WIDTH, 44), theme.ALERT)
             canvas.write(warning, 20, theme.OUTLINE, bold=True, within=1220, center=(theme.WIDTH / 2, 192))
         if self.at_end and not self.paused:
-            ending = (
-                ""
-                if self.live.over
-                else ", where its opponent failed"
-                if stored.row.failure
-                else ", where it was interrupted"
-            )
+            cause = "its opponent failed" if stored.row.failure else "it was interrupted"
+            ending = "" if self.live.over else f", where {cause}"
             draw_banner(canvas, self._scene.banner, f"End of the round{ending}", self._frames_since_end)
 
         played, total = self.live.frames_played, len(stored.rows)

@@ -63,7 +63,7 @@ def check_station(window: Window, study: OpenStudy) -> Iterator[Finding]:
         slow_ms = np.percentile(bout.work_ms, 99)
         figures = f"{bout.late_frames} of {frames} late against {name}; 99% took under {slow_ms:.1f} ms"
         cure = ". Close other programs, lower the screen's resolution, or give it fewer playouts"
-        yield Finding("Frame timing", passed, figures + cure * (not passed))
+        yield Finding("Frame timing", passed, figures if passed else figures + cure)
         yield _try_disk(study, scratch.database)
 
 
@@ -115,10 +115,8 @@ def _try_sound(window: Window, *, wanted: bool, attended: bool) -> Finding:
         if waited >= played:
             window.speaker.play(Sound.ROUND)
             played += 1
-        with sheet.drawing(window.texts.consent_hint, ready=True) as (left, top):
-            window.canvas.write(
-                "A sound plays once a second. Set the volume for participants.", 22, topleft=(left, top)
-            )
+        with sheet.drawing(window.texts.consent_hint, ready=True) as corner:
+            window.canvas.write("A sound plays once a second. Set the volume for participants.", 22, topleft=corner)
         for press in sheet.presses():
             if (heard := sheet.buttons.chosen_by(press)) is not None:
                 return Finding("Sound", bool(heard), "heard" if heard else "not heard. Check the volume and the device")

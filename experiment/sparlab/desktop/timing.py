@@ -61,9 +61,8 @@ class TimedBout(Bout):
 def timed_round(window: Window, scratch: OpenStudy, person: Enrolled, opponent: Settings, seconds: float) -> TimedBout:
     game, listed = _under_load(scratch.design, seconds), ListedGame("timed", None, 1, 1)
     with Writer(scratch.database) as writer, game.rounds_against(opponent) as start_round:
-        recorder = SessionRecorder(writer, next_appointment(scratch, person), now()).round_recorder(
-            Entry(1, listed, listed), 1, 1, 1
-        )
+        session = SessionRecorder(writer, next_appointment(scratch, person), now())
+        recorder = session.round_recorder(Entry(1, listed, listed), 1, 1, 1)
         bout = TimedBout(start_round(game.plan(1, seed=1)), Saving(writer, recorder.save))
         window.pacer = Pacer(sleep=bout.sleep)
         play_bout(window, bout, game.look(window))

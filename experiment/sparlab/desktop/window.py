@@ -177,7 +177,4 @@ def printed_on(name: str) -> str:
     # pygame has no call for this, but it indexes the pressed keys by character and looks them up by place.
     places = pygame.key.ScancodeWrapper(range(512))  # type: ignore[arg-type]
     characters = (chr(code) for code in range(ord("!"), 0x100) if places[code] == SCANCODES[name])
-    return next(
-        (character if character == "ß" else character.upper() for character in characters),
-        name,
-    )
+    return next((character if character == "ß" else character.upper() for character in characters), name)

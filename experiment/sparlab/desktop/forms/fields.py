@@ -40,7 +40,7 @@ class Field(Question):
         self._caret, self.declined = self._caret + len(text), False
 
     def delete(self, *, ahead: bool = False) -> None:
-        if (at := self._caret - (not ahead)) >= 0:
+        if (at := self._caret if ahead else self._caret - 1) >= 0:
             self._typed, self._caret, self.declined = self._typed[:at] + self._typed[at + 1 :], at, False
 
     @abstractmethod
@@ -67,7 +67,7 @@ class NumberQuestion(Field):
         super().__init__(window, item, top, (260, ICON_SIZE))
         wording = window.texts.decimal_range if item.decimals else window.texts.number_range
         self.reminder = fill(wording, min=item.spell(item.min), max=item.spell(item.max))
-        self.keys = ["1234567890" + ("." if item.decimals > 0 else "") + ("-" if item.min < 0 else "")]
+        self.keys = ["1234567890" + ("." if item.decimals else "") + ("-" if item.min < 0 else "")]
 
     @property
     def value(self) -> str | None:
@@ -93,18 +93,15 @@ class NumberQuestion(Field):
     def draw_field(self, field: Rect, *, focused: bool) -> None:
         canvas = self.window.canvas
         canvas.box(field, theme.RAISED, radius=8)
-        typed = canvas.write(
-            self._typed, 24, self._ink, bold=True, within=230, midleft=(field.left + 14, field.centery)
-        )
+        start = (field.left + 14, field.centery)
+        typed = canvas.write(self._typed, 24, self._ink, bold=True, within=230, midleft=start)
         if focused:
             canvas.box(Rect(typed.right + 2, field.top + 10, 2, field.height - 20), theme.SOFT_TEXT)
 
     def _draw_answer(self, corner: Place, *, focused: bool) -> None:
         super()._draw_answer(corner, focused=focused)
-        button = self.keyboard_button.move(corner)
-        self.window.canvas.write(
-            self.reminder, 17, theme.SOFT_TEXT, within=660, midleft=(button.right + 18, button.centery)
-        )
+        canvas, button = self.window.canvas, self.keyboard_button.move(corner)
+        canvas.write(self.reminder, 17, theme.SOFT_TEXT, within=660, midleft=(button.right + 18, button.centery))
 
 
 class TextQuestion(Field):
@@ -163,7 +160,5 @@ class TextQuestion(Field):
         super()._draw_answer(corner, focused=focused)
         if len(self._typed) >= 0.8 * self.item.max_length:
             used = fill(self.window.texts.characters_used, number=len(self._typed), max=self.item.max_length)
-            button = self.keyboard_button.move(corner)
-            self.window.canvas.write(
-                used, 14, theme.ALERT, within=ICON_SIZE + 14, center=(button.centerx, button.bottom + 20)
-            )
+            canvas, button = self.window.canvas, self.keyboard_button.move(corner)
+            canvas.write(used, 14, theme.ALERT, within=ICON_SIZE + 14, center=(button.centerx, button.bottom + 20))

@@ -59,15 +59,15 @@ class _Form:
         self._window, self._title = window, questionnaire.title
         self._introduction = window.lettering.paragraph(questionnaire.text or "", 20, BODY_WIDTH)
         self._questions: list[Question] = []
+        self._stops: list[_Stop] = []
         top = self._introduction.height + 12.0 if questionnaire.text else 0
         for item in questionnaire.items:
-            self._questions.append(_new_question(window, questionnaire, item, top))
-            top = self._questions[-1].box.bottom + QUESTION_GAP
+            question = _new_question(window, questionnaire, item, top)
+            self._questions.append(question)
+            self._stops += [_Stop(question)] if item.required else [_Stop(question), _Stop(question, on_decline=True)]
+            top = question.box.bottom + QUESTION_GAP
         self.sheet = Sheet(window, self._title, [window.texts.confirm_button])
         self.sheet.buttons.lit, self.sheet.body_height = 0, self._questions[-1].box.bottom
-        self._stops = [
-            _Stop(one, declines) for one in self._questions for declines in (False, True)[: 2 - one.item.required]
-        ]
         self._stops.append(_Stop(None))
         self._focus = self._stops[0]
         self._refused = False
@@ -158,7 +158,7 @@ class _Form:
         if question.press(press):
             self._go_past(question)
         else:
-            self.sheet.scroll(self.sheet.distance_to(question.active_box))
+            self.sheet.scroll(self._hidden_by(question))
 
     def _is_complete_or_show_gap(self) -> bool:
         if gap := next((question for question in self._questions if not question.is_done), None):
@@ -188,9 +188,8 @@ class _Form:
     def _move_focus(self, stop: _Stop) -> None:
         self._focus = stop
         if question := stop.question:
-            self.sheet.scroll(
-                self.sheet.distance_to(question.decline_box or question.box if stop.on_decline else question.box)
-            )
+            box = question.decline_box if stop.on_decline else None
+            self.sheet.scroll(self.sheet.distance_to(box or question.box))
         self._listen_for_text()
 
     def _click(self, on_screen: Place) -> None:

@@ -20,6 +20,8 @@ NUMERAL = re.compile(r"[-+]?\d+([.,]\d+)?")
 
 
 class _Options(Question):
+    _values: list[str]  # what each option is stored as
+
     def __init__(
         self,
         window: Window,
@@ -49,6 +51,10 @@ class _Options(Question):
             self._keys = [*numbers[:-1], "0"]  # as on the keyboard, so that every answer is one key
         self._typed = ""  # the start of a number
         self._chosen: int | None = None
+
+    @property
+    def value(self) -> str | None:
+        return None if self._chosen is None else self._values[self._chosen]
 
     @property
     def active_box(self) -> Rect:
@@ -92,25 +98,19 @@ class _Options(Question):
                 continue
             if self._numbers:
                 canvas.write(self._numbers[index], 16, digit_colour, bold=True, center=(box.left + 17, box.centery))
-            canvas.write_lines(
-                label, box.left + (NUMBER_WIDTH if self._numbers else 14), box.centery - label.height / 2, ink
-            )
+            indent = NUMBER_WIDTH if self._numbers else 14
+            canvas.write_lines(label, box.left + indent, box.centery - label.height / 2, ink)
 
 
 class LikertQuestion(_Options):
     def __init__(self, window: Window, item: Item, top: float, points: Points) -> None:
-        self._points, labels = list(map(str, points)), list(points.values())
+        self._values, labels = list(map(str, points)), list(points.values())
         only_ends = len(labels) > 2 and any(labels) and not any(labels[1:-1])
         ends = (labels[0], labels[-1]) if only_ends else ()
         self._ends = [window.lettering.paragraph(label, 16, 0.45 * INNER_WIDTH) for label in ends]
         below = max((end.height + 3 for end in self._ends), default=0)
-        super().__init__(
-            window, item, top, self._points, [""] * len(labels) if only_ends else labels, len(labels), below
-        )
-
-    @property
-    def value(self) -> str | None:
-        return None if self._chosen is None else self._points[self._chosen]
+        shown = [""] * len(labels) if only_ends else labels
+        super().__init__(window, item, top, self._values, shown, len(labels), below)
 
     def _draw_answer(self, corner: Place, *, focused: bool) -> None:
         super()._draw_answer(corner, focused=focused)
@@ -131,8 +131,5 @@ class ChoiceQuestion(_Options):
         # Beside an option that is a number, a second number would mislead.
         is_numbered = len(item.options) <= MOST_NUMBERED_CHOICES and not any(map(NUMERAL.fullmatch, item.options))
         numbers = [str(place) for place, _ in enumerate(item.options, 1) if is_numbered]
+        self._values = item.options
         super().__init__(window, item, top, numbers, item.options, columns)
-
-    @property
-    def value(self) -> str | None:
-        return None if self._chosen is None else self.item.options[self._chosen]

@@ -30,9 +30,8 @@ def type_on_screen(window: Window, field: Field, title: str) -> None:
     wording = window.lettering.paragraph(field.item.text, 21, BODY_WIDTH)
     del wording.lines[2:]
     shown = field.field.move_to(midtop=(sheet.view.centerx, sheet.view.top + wording.height + PADDING))
-    boxes = _lay_out(
-        rows, Rect(sheet.view.left, shown.bottom + PADDING, BODY_WIDTH, sheet.view.bottom - shown.bottom - PADDING)
-    )
+    below = Rect(sheet.view.left, shown.bottom + PADDING, BODY_WIDTH, sheet.view.bottom - shown.bottom - PADDING)
+    boxes = _lay_out(rows, below)
     row = column = 0
     while True:
         with sheet.drawing(texts.screen_keyboard_hint, ready=False):
@@ -58,12 +57,11 @@ def type_on_screen(window: Window, field: Field, title: str) -> None:
 
 def _lay_out(rows: list[list[Key]], area: Rect) -> dict[tuple[int, int], Rect]:
     pitch = min(LARGEST_KEY, area.height / len(rows), area.width / max(map(len, rows)))
+    gap = GAP * pitch / LARGEST_KEY
     boxes = {}
     for y, keys in enumerate(rows):
         across = 3 * pitch if keys is rows[-1] else pitch
         for x in range(len(keys)):
             left = area.centerx + (x - len(keys) / 2) * across
-            boxes[y, x] = Rect(left, area.top + y * pitch, across, pitch).inflate(
-                -GAP * pitch / LARGEST_KEY, -GAP * pitch / LARGEST_KEY
-            )
+            boxes[y, x] = Rect(left, area.top + y * pitch, across, pitch).inflate(-gap, -gap)
     return boxes
