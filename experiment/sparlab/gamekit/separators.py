@@ -94,7 +94,7 @@ def _decimal(whole: str, decimals: str) -> str:
     if not decimals.isdecimal():
         return f"{whole}.{decimals}"
     decimals = decimals.rstrip("0")
-    return f"{whole}.{decimals}{'0' if len(decimals) == 3 else ''}".removesuffix(".")
+    return f"{whole}.{decimals}0" if len(decimals) == 3 else f"{whole}.{decimals}".removesuffix(".")
 
 
 def _is_round_step(parameter: Parameter, before: str, after: str) -> bool:

@@ -73,7 +73,8 @@ def describe(rules: FightRules, opponents: Mapping[str, Settings], devices: str)
         if like:
             listed = [f"the settings of {like}", *(one for one in listed if one not in described[like])]
         listed = [*listed, *(f"{key} = {value!r}" for key, value in own.items())]
-        yield f"{name} was {settings.description}{f', with {listing(listed)}' if listed else ''}."
+        details = f", with {listing(listed)}" if listed else ""
+        yield f"{name} was {settings.description}{details}."
         if isinstance(settings, SparSettings) and settings.win_rate is not None:
             yield (
                 f"Before each round, {name} decided whether to win it, so as to win {100 * settings.win_rate:g}% of "

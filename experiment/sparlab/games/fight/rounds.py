@@ -8,9 +8,7 @@ from sparlab.errors import OpponentFailure
 from sparlab.gamekit.game import PlayedRounds
 from sparlab.gamekit.rounds import Frames, LiveRound, Results, RoundPlan, StartRound, Traits
 from sparlab.gamekit.settings import Settings
-from sparlab.games.fight.engine.names import P1, P2
-from sparlab.games.fight.engine.player import Player
-from sparlab.games.fight.engine.round import Round, Setup
+from sparlab.games.fight import P1, P2, Player, Round, Setup
 from sparlab.games.fight.opponents.roster import built_in_player
 from sparlab.games.fight.opponents.settings import SimulatedPlayerSettings
 from sparlab.games.fight.own.hosted import HostedPlayer

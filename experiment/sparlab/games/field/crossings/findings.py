@@ -34,14 +34,13 @@ class Cell:
 def summarise_crossings(crossings: pd.DataFrame, *, with_paper: bool) -> list[Cell]:
     """From the columns monsters, controller, crossing and those in LABELS."""
     cells, controllers = [], list(dict.fromkeys(crossings["controller"]))
+    first = controllers[0]
     for measure in LABELS:
         for monsters in sorted(set(crossings["monsters"])):
             rows = crossings[crossings["monsters"] == monsters]
             values = rows.pivot(index="crossing", columns="controller", values=measure)
             for name in controllers:
-                difference = (
-                    mean_with_interval(values[name] - values[controllers[0]]) if name != controllers[0] else None
-                )
+                difference = mean_with_interval(values[name] - values[first]) if name != first else None
                 published = dict(zip(PAPER_COUNTS, PAPER[measure].get(name, ()), strict=False)) if with_paper else {}
                 mean = mean_of_amounts(values[name])
                 cells.append(Cell(measure, monsters, name, mean, difference, published.get(monsters)))

@@ -184,9 +184,9 @@ def _state(cell: str) -> int:
 
 
 def _attack_type(cell: str) -> int:
-    if _whole_number(cell) not in list(AttackType):
+    if (number := _whole_number(cell)) not in list(AttackType):
         raise ValueError("0 (none), 1 (high), 2 (middle), 3 (low) or 4 (throw)")
-    return _whole_number(cell)
+    return number
 
 
 def _check_projectile_count(moves: np.ndarray, path: Path) -> None:

@@ -18,14 +18,7 @@ if TYPE_CHECKING:
 
 # Column of a trace -> field of a fighter.
 FIGHTER_COLUMNS = {
-    "hp": "hp",
-    "energy": "energy",
-    "x": "x",
-    "y": "y",
-    "speed_x": "speed_x",
-    "speed_y": "speed_y",
-    "state": "state",
-    "action": "action",
+    **{name: name for name in ("hp", "energy", "x", "y", "speed_x", "speed_y", "state", "action")},
     "front": "faces_right",
     "control": "control",
     "remaining_frame": "timer",

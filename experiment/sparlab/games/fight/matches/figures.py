@@ -44,14 +44,9 @@ def draw_profiles(results: list[Result], ticks: dict[str, str], swept: str, figu
         panel.set(title=LABELS[name], xlabel=swept, ylim=(0, 1 if name in SHARES else max(1, panel.get_ylim()[1])))
         panel.grid(axis="y")
     grid[0].axhline(0.5, color=FAINT, linewidth=0.8, linestyle="--", zorder=1)
+    legends = [label(_spaced(one), 40) for one in keys]
     title = "Against (bars are 95% intervals)"
-    figure.legend(
-        keys.values(),
-        (label(_spaced(one), 40) for one in keys),
-        title=title,
-        loc="outside lower center",
-        ncols=MAX_SERIES,
-    )
+    figure.legend(keys.values(), legends, title=title, loc="outside lower center", ncols=MAX_SERIES)
 
 
 def draw_grids(results: list[Result], figure: Figure) -> None:

@@ -7,9 +7,8 @@ from functools import partial
 from sparlab.gamekit.seeds import derive_seed
 from sparlab.gamekit.settings import Settings
 from sparlab.gamekit.workers import Pool
-from sparlab.games.fight.engine.names import P1, P2
-from sparlab.games.fight.engine.player import Player, play_round
-from sparlab.games.fight.engine.round import Setup
+from sparlab.games.fight import P1, P2, Player, Setup
+from sparlab.games.fight.engine.player import play_round
 from sparlab.games.fight.rounds import new_player
 
 ROUNDS_IN_A_GAME = 3

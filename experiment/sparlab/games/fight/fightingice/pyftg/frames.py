@@ -3,9 +3,7 @@
 from typing import Any
 
 from sparlab.gamekit.records import Record
-from sparlab.games.fight.engine.character import Character
-from sparlab.games.fight.engine.names import P1, P2
-from sparlab.games.fight.engine.round import Round
+from sparlab.games.fight import P1, P2, Character, Round
 from sparlab.games.fight.engine.state import ATTACK
 from sparlab.games.fight.fightingice.pyftg.messages import Frame
 

@@ -56,7 +56,7 @@ class Lobby:
         """Wait until the booked seats are filled, and empty them. Fewer come back if the wait is in vain."""
         with self._news:
             sides, due = self._open_sides or (), perf_counter() + seconds
-            settled_at = perf_counter() + SETTLING_SECONDS * any(side in self._seats for side in sides)
+            settled_at = perf_counter() + (SETTLING_SECONDS if any(side in self._seats for side in sides) else 0)
             while perf_counter() < due and not is_given_up():
                 for side in [side for side, one in self._seats.items() if one.link.has_hung_up()]:
                     self._seats.pop(side).link.end()

@@ -7,10 +7,8 @@ from typing import Any
 
 from sparlab.errors import InputError
 from sparlab.gamekit.seeds import derive_seed
-from sparlab.games.fight.engine.character import Character
-from sparlab.games.fight.engine.names import P1, P2
-from sparlab.games.fight.engine.player import Player, play_round
-from sparlab.games.fight.engine.round import Round, Setup
+from sparlab.games.fight import P1, P2, Character, Player, Round, Setup
+from sparlab.games.fight.engine.player import play_round
 from sparlab.games.fight.fightingice.pyftg.lobby import Seated
 from sparlab.games.fight.fightingice.pyftg.remote import Patience, RemotePlayer
 from sparlab_analysis.advice import action
