@@ -182,7 +182,7 @@ def test_a_second_client_takes_the_other_side_even_if_it_comes_first(server, ais
 @pytest.mark.parametrize(
     ("other", "games", "told"),
     [
-        ("keyboard", 1, "no window for 'Keyboard'"),
+        ("keyboard", 1, "no window for 'Keyboard'. To fight an AI yourself, use 'sparlab play'"),
         ("BEAI:playouts=0", 1, "playouts is '0'"),
         ("idle", 0, "Ask for 1 to"),
         ("MctsAi23i", 1, "no client connected 'MctsAi23i' as P2.*Did you mean 'MctsAi'"),

@@ -1,13 +1,14 @@
 """A message's cure names what to do by its name in the Python API. Each front end spells that in its own way."""
 
 from contextvars import ContextVar
+from itertools import starmap
 
 
 class Spelling:
     """Python's."""
 
-    def action(self, name: str) -> str:
-        return f"{name}()"
+    def action(self, name: str, options: dict[str, str]) -> str:
+        return f"{name}({', '.join(starmap(self.option, options.items()))})"
 
     def call(self, name: str, folder: object, *arguments: str) -> str:
         return f"Study({str(folder)!r}).{name}({', '.join(map(repr, arguments))})"
@@ -20,8 +21,8 @@ PYTHON = Spelling()
 SPELLING = ContextVar("spelling", default=PYTHON)
 
 
-def action(name: str) -> str:
-    return SPELLING.get().action(name)
+def action(name: str, **options: str) -> str:
+    return SPELLING.get().action(name, options)
 
 
 def call(name: str, folder: object, *arguments: str) -> str:

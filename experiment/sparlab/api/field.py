@@ -15,7 +15,7 @@ from sparlab.games.field.crossings.trial import Trial, run_trial
 from sparlab.games.field.game import Field
 from sparlab.pilot.workers import Workers
 from sparlab.study.design import Design
-from sparlab_analysis.advice import action, option
+from sparlab_analysis.advice import action
 
 MAX_CROSSINGS = 10_000
 ROWS_FILE = "crossings.csv"
@@ -57,8 +57,8 @@ def field(
     require_between("crossings", crossings, 1, MAX_CROSSINGS)
     design = Design.from_folder(Path(study)) if study else None
     if not isinstance(game := design.game if design else Field.usual(), Field):
-        source = option("source", Field.example)
-        raise InputError(f"{study} is not a study of the monster field. Make one with {action('create')} and {source}.")
+        cure = f"Make one with {action('create', source=Field.example)}."
+        raise InputError(f"{study} is not a study of the monster field. {cure}")
     names = design.protocol.conditions if design else ["FSM", "FuSM"]
     controllers: dict[str, Any] = {name: game.opponents[name] for name in names}
     trial = Trial(game.rules, controllers, crossings, seed)

@@ -31,7 +31,7 @@ FIGHTINGICE_PORT = 31415
 def _fight_of(study: Place | None) -> Fight:
     game = Design.from_folder(Path(study), may_run=True).game if study else Fight.usual()
     if not isinstance(game, Fight):
-        raise InputError(f"That study is not of the fighting game. Use {action(game.name)} with {option('study')}.")
+        raise InputError(f"That study is not of the fighting game. Use {action(game.name, study=str(study))}.")
     return game
 
 

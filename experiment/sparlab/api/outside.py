@@ -34,7 +34,7 @@ def analyze(
 ) -> Path:
     """Write the report for a CSV or xlsx file, and return the path of its page.
 
-    The options are the command's, with lists for several names. What they leave open raises `Unsettled`, unless
+    The options are the command's, with lists for several names. What they leave open is an InputError, unless
     `settle` reads the table with the answers. `notify` is told how the table was read.
     """
     file, out, games = Path(file), Path(out), [game.usual() for game in all_games()]

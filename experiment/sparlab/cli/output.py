@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import starmap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,13 +19,13 @@ if TYPE_CHECKING:
 
 # The API's names that are not those of commands.
 OTHER_COMMANDS = {
-    "amend": "'sparlab amend' with --reason",
-    "check_station": "'sparlab check' with --station",
-    "create": "'sparlab new'",
-    "erase": "'sparlab withdraw' with --erase",
-    "read_logs": "'sparlab logs'",
-    "restore": "'sparlab amend' with --restore",
-    "texts": "'sparlab check' with --texts",
+    "amend": ("amend", "reason"),
+    "check_station": ("check", "station"),
+    "create": ("new", None),
+    "erase": ("withdraw", "erase"),
+    "read_logs": ("logs", None),
+    "restore": ("amend", "restore"),
+    "texts": ("check", "texts"),
 }
 OTHER_OPTIONS = {"ideals": "--ideal", "source": "--from"}
 
@@ -107,8 +108,10 @@ class ProgressBar:
 
 
 class _AsCommands(Spelling):
-    def action(self, name: str) -> str:
-        return OTHER_COMMANDS.get(name, f"'sparlab {name}'")
+    def action(self, name: str, options: dict[str, str]) -> str:
+        command, flag = OTHER_COMMANDS.get(name, (name, None))
+        words = " ".join(["sparlab", command, *starmap(self.option, options.items())])
+        return f"'{words}' with --{flag}" if flag else f"'{words}'"
 
     def call(self, name: str, folder: object, *arguments: str) -> str:
         return " ".join(["sparlab", name, as_argument(Path(str(folder))), *arguments])

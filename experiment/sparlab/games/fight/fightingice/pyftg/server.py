@@ -4,6 +4,7 @@ import socket
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import copy_context
 from itertools import count
 
 from sparlab.errors import InputError, suggest
@@ -58,7 +59,9 @@ class Server:
                 with suppress(TimeoutError, ConnectionError):
                     connection, _ = self._listener.accept()
                     if self._room.acquire(blocking=False):
-                        threading.Thread(target=self._attend, args=[connection], daemon=True).start()
+                        threading.Thread(
+                            target=copy_context().run, args=[self._attend, connection], daemon=True
+                        ).start()
                     else:
                         connection.close()
         for waiting in self._lobby.close():
