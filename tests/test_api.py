@@ -119,6 +119,43 @@ def test_a_number_out_of_range_is_refused_before_anything_is_made(folder, tmp_pa
     assert not (tmp_path / "pilot").exists()
 
 
+@pytest.mark.parametrize(
+    ("slip", "told"),
+    [
+        (lambda study: study.erase("007", confirm=False), "'confirm' cannot be False"),
+        (lambda study: study.erase(7), "'participant' cannot be 7. Input should be a valid string"),
+        (lambda study: study.allocate([7]), "'participants' cannot be"),
+        (lambda study: study.exclude("007", None), "'reason' cannot be None"),
+        (lambda study: study.tables(freetext=True), "Did you mean 'free_text'"),
+        (lambda study: study.export(None), "should be a path"),
+        (lambda study: package.match(["expert", "idle"]), "'players' cannot be"),
+        (lambda study: package.match("expert", "idle", seed=1.5), "'seed' cannot be 1.5"),
+        (lambda study: package.analyze("scores.csv", "out", family="all"), "'everyone' or 'both'"),
+    ],
+)
+def test_a_slip_gets_a_message_and_changes_nothing(a, slip, told):
+    attend(a, "007", Scripted())
+    before = contents(a)
+    with pytest.raises(errors.InputError, match=told):
+        slip(Study(a))
+    assert contents(a) == before
+
+
+def test_paths_may_start_at_home_and_a_study_stands_for_its_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    study = Study.create("~/study", "kim2015")
+    assert study.folder == tmp_path / "study"
+    crossed = package.field(1, study=study, out="~/crossed", workers=1)
+    assert len(pd.read_csv(tmp_path / "crossed" / "summary.csv")) == crossed._repr_html_().count("<tr>") > 20
+
+
+def test_replays_show_as_a_table(pilot):
+    replays = pilot.replay(pilot.tables().rounds.participant[0])
+    assert replays.summary.difference.isna().all()
+    assert 200 < len(repr(replays)) < 2000
+
+
 def test_a_match_gives_the_commands_rounds(sparlab):
     played = package.match("expert", "BEAI:playouts=5,10", rounds=2, seed=4, workers=1)
     printed = sparlab("match", "expert", "BEAI:playouts=5,10", "--rounds", 2, "--seed", 4, "--workers", 1, "--csv").out

@@ -21,7 +21,7 @@ class Base:
     "tools/later.py": "raise SystemExit('It must not run before its time')",
     "unused.py": "",
     "mine.py": """
-import collections, functools, importlib, math, sys
+import collections, functools, importlib, math, numpy, sys
 from dataclasses import dataclass
 sys.path.append("library")
 Base = importlib.import_module("base").Base
@@ -38,7 +38,7 @@ def with_act(cls):
 class Decorated:
     patience: int = LEAD + 1
 
-def constant(before, after, k=LEAD, limit=LIMIT, table=(1, 2), *, weight=1 / 4):
+def constant(before, after, k=LEAD, limit=LIMIT, table=(1, 2), *, weight=numpy.float32(0.25)):
     return -abs(after.own.hp - after.other.hp - k) * weight
 
 def never_called():

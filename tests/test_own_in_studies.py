@@ -164,6 +164,7 @@ def test_mended_code_must_be_acknowledged_and_both_versions_are_kept(sparlab, sc
     assert "crashed in 1 attempt at a round (Mine)" in section(page, "quality")
     assert "pressed no key in 2 of their 2 counted rounds (Mine)" in section(page, "quality")
     assert "the changes were: code/moody.py: its code has changed" in section(page, "method")
+    assert "In 1 session, the opponents’ amended files took over" in section(page, "method")
 
 
 def test_a_file_that_is_imported_by_name_in_play_runs_only_once_it_is_listed_and_so_recorded(sparlab, screen, study):

@@ -13,7 +13,7 @@ class Spelling:
     def call(self, name: str, folder: object, *arguments: str) -> str:
         return f"Study({str(folder)!r}).{name}({', '.join(map(repr, arguments))})"
 
-    def option(self, name: str, value: str | None) -> str:
+    def option(self, name: str, value: object) -> str:
         return f"'{name}'" if value is None else f"{name}={value!r}"
 
 
@@ -30,5 +30,5 @@ def call(name: str, folder: object, *arguments: str) -> str:
     return SPELLING.get().call(name, folder, *arguments)
 
 
-def option(name: str, value: str | None = None) -> str:
+def option(name: str, value: object = None) -> str:
     return SPELLING.get().option(name, value)

@@ -44,7 +44,7 @@ class Options:
 
     title: str | None = None
     groups: list[str] = field(default_factory=list)  # for k-means, even if the table has its own
-    ideals: dict[str, float] = field(default_factory=dict)
+    ideal: dict[str, float] = field(default_factory=dict)
     family: Family = "skill_groups"
     simulated: bool = False
     # Names whose spelling is known, whatever the table makes of it.

@@ -53,8 +53,8 @@ def named_measure(name: str, options: Options, ideal: float | None = None) -> Me
 
 def measures_of(sheet: Sheet, layout: Layout, scores: pd.DataFrame, options: Options) -> list[Measure]:
     ideals = {name: ideal for name in layout.measures if (ideal := _implied_ideal(scores, name)) is not None}
-    for name, ideal in options.ideals.items():
-        key, place = key_of(name), f"{option('ideals')}: {sheet.name}"
+    for name, ideal in options.ideal.items():
+        key, place = key_of(name), f"{option('ideal')}: {sheet.name}"
         if key not in layout.measures:
             raise TableError(f"{place} has no measure {quoted(name)}. {choices(name, layout.measures)}")
         if key not in ideals and key + DISTANCE_SUFFIX in layout.measures:

@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
+from pydantic import Field as Limits
 
 from sparlab import api
-from sparlab.api.listening import Place, Progress, counting, require_between, unheard
+from sparlab.api.arguments import Place, WorkerCount, checked
+from sparlab.api.listening import Progress, counting, unheard
 from sparlab.errors import InputError
+from sparlab.gamekit.summaries import Summarised
 from sparlab.games.field.crossings.findings import PAPER_SECONDS, Cell, cells_as_table, summarise_crossings
 from sparlab.games.field.crossings.trial import Trial, run_trial
 from sparlab.games.field.game import Field
@@ -17,12 +20,11 @@ from sparlab.pilot.workers import Workers
 from sparlab.study.design import Design
 from sparlab_analysis.advice import action
 
-MAX_CROSSINGS = 10_000
 ROWS_FILE = "crossings.csv"
 
 
-@dataclass(frozen=True)
-class Crossed:
+@dataclass(frozen=True, repr=False)
+class Crossed(Summarised):
     trial: Trial
     crossings: pd.DataFrame  # a row for each
 
@@ -44,17 +46,17 @@ class Crossed:
         files.save(self.crossings, self.summary, partial(draw_crossings, self.cells), self.trial.controllers)
 
 
+@checked
 def field(
-    crossings: int = 200,
+    crossings: Annotated[int, Limits(ge=1, le=10_000)] = 200,
     *,
     seed: int = 1,
     study: Place | None = None,
     out: Place | None = None,
-    workers: int | None = None,
+    workers: WorkerCount = None,
     progress: Progress = unheard,
 ) -> Crossed:
     """Send a scripted player past 4 to 10 FSM and FuSM monsters, or past a study's."""
-    require_between("crossings", crossings, 1, MAX_CROSSINGS)
     design = Design.from_folder(Path(study)) if study else None
     if not isinstance(game := design.game if design else Field.usual(), Field):
         cure = f"Make one with {action('create', source=Field.example)}."

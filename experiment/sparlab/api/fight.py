@@ -1,23 +1,27 @@
 """The fight's own uses: matches between computer players, and all that comes from FightingICE."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
+from pydantic import Field as Limits
+from pydantic import InstanceOf
 
 from sparlab import api
-from sparlab.api.listening import Notify, Place, Progress, counting, prepare, require_between, to_the_log, unheard
+from sparlab.api.arguments import Names, Place, WorkerCount, checked, options_of
+from sparlab.api.listening import Notify, Progress, counting, prepare, to_the_log, unheard
 from sparlab.api.workers import open_workers
 from sparlab.errors import InputError
+from sparlab.gamekit.game import Rounds
 from sparlab.games import all_games
 from sparlab.games.fight.fightingice import logs
 from sparlab.games.fight.fightingice.logs.scores import Scores, score_games
 from sparlab.games.fight.fightingice.pyftg.server import Server
 from sparlab.games.fight.game import Fight
 from sparlab.games.fight.house import house_of
-from sparlab.games.fight.matches.lineup import MAX_ROUNDS, line_up
+from sparlab.games.fight.matches.lineup import line_up
 from sparlab.games.fight.matches.playing import Terms, play_matches
 from sparlab.games.fight.matches.results import Match
 from sparlab.study.design import Design
@@ -35,33 +39,30 @@ def _fight_of(study: Place | None) -> Fight:
     return game
 
 
+@checked
 def match(
     *players: str,
-    against: Iterable[str] = (),
-    rounds: int = 30,
+    against: Names = (),
+    rounds: Annotated[int, Limits(ge=1)] = 30,
     seed: int = 1,
     study: Place | None = None,
     character: Place | None = None,
     out: Place | None = None,
-    workers: int | None = None,
+    workers: WorkerCount = None,
     scheduler: str | None = None,
     notify: Notify = to_the_log,
     progress: Progress = unheard,
 ) -> Match:
     """Let computer players fight: two, the first as P1; a round robin of more; or a sweep of a parameter."""
-    require_between("rounds", rounds, 1, MAX_ROUNDS)
     game = _fight_of(study).with_folder(Path(character)) if character else _fight_of(study)
     for name in (one for one in players if one not in game.opponents):
         for other in (one.name for one in all_games() if name in one.rules_type().opponents):
             raise InputError(f"{name} belongs to the game {other!r}, and does not fight matches. Use {action(other)}.")
     named, rivals = (
-        [game.variants(text, [Path(), Path(study or "")]) for text in texts]
-        for texts in (players, [against] if isinstance(against, str) else against)
+        [game.variants(text, [Path(), Path(study or "")]) for text in texts] for texts in (players, against)
     )
-    lineup, terms = (
-        line_up(named, rivals, rounds),
-        Terms(game.setup(game.plan(1, seed)), rounds, seed, game.rules.rounds),
-    )
+    lineup = line_up(named, rivals, rounds)
+    terms = Terms(game.setup(game.plan(1, seed)), rounds, seed, game.rules.rounds)
     if files := api.result_files.ResultFiles(Path(out), "rounds.csv") if out else None:
         files.reserve()
     if lineup.pairs[1:]:
@@ -78,12 +79,16 @@ def match(
     return result
 
 
+@checked
 def read_logs(*files: Place, round_frames: int = 3600) -> logs.Findings:
     """FightingICE's replays, frame logs and point files, or folders of them. Those it cannot read are in `errors`."""
     return logs.read_logs(list(map(Path, files)), round_frames)
 
 
-def score_logs(found: logs.Findings, table: Place, out: Place, skill_from: str | None = None, **options: Any) -> Scores:
+@checked
+def score_logs(
+    found: InstanceOf[logs.Findings], table: Place, out: Place, skill_from: str | None = None, **options: Any
+) -> Scores:
     """Write a CSV file for `analyze`, from logs and a table that gives each file's participant and condition."""
     if (out := Path(out)).exists() or out.suffix.lower() != ".csv":
         raise InputError(
@@ -91,27 +96,30 @@ def score_logs(found: logs.Findings, table: Place, out: Place, skill_from: str |
         )
     if found.errors:
         raise InputError("\n".join(found.errors))
-    scores = score_games(found.logs, Path(table), Options(**options), skill_from)
+    scores = score_games(found.logs, Path(table), options_of(Options, options), skill_from)
     out.parent.mkdir(parents=True, exist_ok=True)
     write_csv(scores.table, out)
     return scores
 
 
+@checked
 def serve(
-    port: int = FIGHTINGICE_PORT,
+    port: Annotated[int, Limits(ge=0, le=65535)] = FIGHTINGICE_PORT,
     host: str = "127.0.0.1",
     *,
-    characters: Iterable[Place] = (),
+    characters: Sequence[Place] = (),
     study: Place | None = None,
+    rounds: Rounds | None = None,
+    round_seconds: Annotated[float, Limits(ge=1, le=3600)] | None = None,
+    max_hp: Annotated[int, Limits(ge=1, le=1_000_000)] | None = None,
     seed: int = 1,
     patience: int = 60,
     notify: Notify = to_the_log,
     progress: Progress = unheard,
-    **rules: int,
 ) -> None:
-    """Let pyftg AIs fight each other or sparlab's opponents. `rules` are rounds, round_seconds and max_hp."""
-    game = _fight_of(study)
-    game = game.with_rules(**dict(game.rules_type.model_validate(dict(game.rules) | rules)))
+    """Let pyftg AIs fight each other or sparlab's opponents."""
+    changes = {"rounds": rounds, "round_seconds": round_seconds, "max_hp": max_hp}
+    game = _fight_of(study).with_rules(**{name: one for name, one in changes.items() if one is not None})
     house = house_of(game, list(map(Path, characters)), seed, patience)
     prepare(game, progress)
     server = Server(house, host, port, notify)

@@ -1,16 +1,11 @@
-"""What all uses take from a caller: paths, numbers, and functions that hear of what happens on the way."""
+"""How a caller hears of what happens on the way."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from numbers import Integral
-from os import PathLike
 from typing import Any, TypeVar
 
-from sparlab.errors import InputError
 from sparlab.gamekit.game import Game
-from sparlab_analysis.advice import option
 
-Place = str | PathLike[str]
 # Takes what the user should know besides a call's result, such as that an erasure is unfinished.
 Notify = Callable[[str], object]
 # Takes what is being done, the parts that are done, and their number. That is 0 if there is nothing to count.
@@ -35,8 +30,3 @@ def counting(parts: Iterable[Part], doing: str, total: int, progress: Progress) 
 def prepare(game: Game[Any], progress: Progress) -> None:
     progress("Preparing the game (slow only the first time)", 0, 0)
     game.prepare()
-
-
-def require_between(name: str, number: object, low: int, high: int) -> None:
-    if not isinstance(number, Integral) or not low <= int(number) <= high:
-        raise InputError(f"{option(name)} cannot be {number!r}. Choose a whole number from {low} to {high}.")

@@ -1,11 +1,12 @@
 """The report for a table that was collected elsewhere."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from sparlab.api.arguments import Place, checked, options_of
 from sparlab.api.listening import Notify, to_the_log
 from sparlab.api.pages import ReportPath
 from sparlab.errors import InputError
@@ -24,9 +25,10 @@ EVERYDAY_WORDS = {*TYPICAL_PLAYERS, "idle", "random"}
 Reader = Callable[[Options], tuple[Plan, StudyData]]
 
 
+@checked
 def analyze(
-    file: str | PathLike[str],
-    out: str | PathLike[str],
+    file: Place,
+    out: Place,
     *,
     notify: Notify = to_the_log,
     settle: Callable[[Reader, Options], tuple[Plan, StudyData]] = lambda read, options: read(options),
@@ -34,13 +36,14 @@ def analyze(
 ) -> Path:
     """Write the report for a CSV or xlsx file, and return the path of its page.
 
-    The options are the command's, with lists for several names. What they leave open is an InputError, unless
-    `settle` reads the table with the answers. `notify` is told how the table was read.
+    The options are the command's, with lists for several names and a dictionary for `ideal`. What they leave open
+    is an InputError, unless `settle`, given the reader and the options, reads with its answers.
+    `notify` is told how the table was read.
     """
     file, out, games = Path(file), Path(out), [game.usual() for game in all_games()]
     accounts = [game.account for game in games]
-    given = Options(
-        **options,
+    given = replace(
+        options_of(Options, options),
         known_conditions=[name for game in games for name in game.opponents if name not in EVERYDAY_WORDS],
         known_measures=[
             label for one in accounts for label in (one.standing.label, *(it.label for it in one.measures.values()))

@@ -1,10 +1,8 @@
 """Running a study on simulated participants."""
 
-from dataclasses import astuple
 from pathlib import Path
 
 from sparlab import api
-from sparlab.api.listening import require_between
 from sparlab.api.opening import Station
 from sparlab.api.workers import open_workers
 from sparlab.errors import InputError
@@ -15,25 +13,21 @@ from sparlab.store import Pilot
 from sparlab.study.design import Design
 from sparlab_analysis.advice import option
 
-MAX_PARTICIPANTS = 1000
 MAX_SEED = 2**63 - 1  # what the database holds
 
 
 def simulate(
     design: Design, source: Path | None, pilot: Pilot, out: Station, workers: int | None, scheduler: str | None
 ) -> None:
-    require_between("participants", pilot.participants, 1, MAX_PARTICIPANTS)
     if pilot.seed > MAX_SEED:
         raise InputError(f"{option('seed')} is too large to be stored. Choose one from 0 to {MAX_SEED}.")
-    require_between("seed", pilot.seed, 0, MAX_SEED)
     if pilot.dropouts > pilot.participants:
         more = f"{pilot.dropouts} is more than the {pilot.participants} who take part"
         raise InputError(f"{option('dropouts')} counts people, and {more}.")
-    require_between("dropouts", pilot.dropouts, 0, pilot.participants)
     game, spread = design.game, open_workers(design.game, workers, scheduler, out.progress)
     if design.code and not scheduler:
         load_own_opponents(game, [game.opponents[name] for name in design.protocol.opponents_met])
-    study = open_pilot(design, out.folder, Pilot(*map(int, astuple(pilot))), source)
+    study = open_pilot(design, out.folder, pilot, source)
     out.notify(
         f"SIMULATED DATA: a pilot with n = {pilot.participants}, in {out.folder}. If it is cut short, "
         f"run it again to go on."

@@ -5,7 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sparlab.api.listening import Place, Progress, prepare, unheard
+from sparlab.api.arguments import Place, checked
+from sparlab.api.listening import Progress, prepare, unheard
 from sparlab.desktop import person as people
 from sparlab.desktop.lettering import Lettering
 from sparlab.desktop.replaying import Viewer
@@ -31,6 +32,7 @@ class Played(NamedTuple):
     rounds: list[Results]
 
 
+@checked
 def play(
     opponent: str = "BEAI",
     *,

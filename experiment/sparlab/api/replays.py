@@ -1,20 +1,29 @@
 """Choosing stored rounds to play back."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from sparlab import api
 from sparlab.api.opening import Station
 from sparlab.errors import InputError
+from sparlab.gamekit.summaries import Summarised
 from sparlab.session.playback import StoredRound, stored_rounds
 from sparlab.study.enrolment import find_participant
 from sparlab_analysis.advice import option
 
 
-@dataclass(frozen=True)
-class Replays:
-    rounds: list[StoredRound]  # each with its `name`, and its `difference` from what is stored, if any
+@dataclass(frozen=True, repr=False)
+class Replays(Summarised):
+    rounds: list[StoredRound]
     simulated: bool
     sound: bool
+
+    @property
+    def summary(self) -> Any:
+        """A row for each round, with its `difference` from what is stored, if any."""
+        rows = [(one.name, one.row.opponent, one.row.status, one.score(), one.difference) for one in self.rounds]
+        table = api.tables.DataFrame(rows, columns=["round", "opponent", "status", "score", "difference"])
+        return table.assign(simulated=self.simulated)
 
     def watch(self) -> None:
         api.playing.watch(self.rounds, simulated=self.simulated, sound=self.sound)
@@ -32,7 +41,7 @@ def replay(station: Station, typed_id: str, wanted: dict[str, int | None], *, pr
     for column, number in wanted.items():
         stored = sorted({getattr(one.row, column) for one in rounds})
         if number is not None and number not in stored:
-            choices, asked = ", ".join(map(str, stored)), option(column, str(number))
+            choices, asked = ", ".join(map(str, stored)), option(column, number)
             raise InputError(f"{participant} has no stored round with {asked}. Choose from: {choices}.")
         rounds = [one for one in rounds if number in (None, getattr(one.row, column))]
     return Replays(rounds, study.simulated, study.protocol.display.sound)

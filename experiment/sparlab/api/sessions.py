@@ -1,9 +1,10 @@
 """All that opens a study's window: sessions, rehearsals and the check of a PC."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sparlab.api.arguments import Ask
 from sparlab.api.checking import screen_checks
 from sparlab.api.listening import prepare
 from sparlab.api.opening import Station
@@ -30,9 +31,6 @@ from sparlab.study.progress import Appointment, next_appointment, require_sessio
 from sparlab.study.roll import Enrolled, checked_remark
 from sparlab_analysis.advice import action, call, option
 
-# True attests that they have signed. A function is asked about each form's version, and False from it declines.
-PaperConsent = bool | Callable[[str], bool]
-
 
 @dataclass(frozen=True)
 class Attended:
@@ -43,7 +41,7 @@ class Attended:
 
 
 def run(
-    station: Station, typed_id: str | None, *, new: bool, session: int | None, paper: PaperConsent, early: str | None
+    station: Station, typed_id: str | None, *, new: bool, session: int | None, paper: bool | Ask, early: str | None
 ) -> Attended:
     study = station.as_edited(screen_checks(station.folder))
     if study.simulated:
@@ -76,7 +74,7 @@ def run(
     return Attended(person.participant, appointment.session.name, ending, _back_up(study))
 
 
-def _declines_on_paper(appointment: Appointment, paper: PaperConsent) -> bool:
+def _declines_on_paper(appointment: Appointment, paper: bool | Ask) -> bool:
     versions = [step.version for step in appointment.consents_due if step.on_paper]
     if versions and paper is False:
         raise InputError(f"Consent is on paper. Once they have signed, attest that with {option('paper_consent')}.")

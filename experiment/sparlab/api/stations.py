@@ -1,8 +1,8 @@
 """Keeping several stations in step."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
+from sparlab.api.arguments import Ask
 from sparlab.api.listening import counting
 from sparlab.api.opening import Station, of_other_hubs
 from sparlab.errors import InputError
@@ -18,9 +18,6 @@ from sparlab.study.sync.hubs import is_address as is_address
 from sparlab.study.sync.hubs import is_missing_file, open_hub
 from sparlab_analysis.advice import action, call, option
 from sparlab_analysis.formatting import counted
-
-# Is asked a question that only the user can answer.
-Ask = Callable[[str], bool]
 
 
 @dataclass(frozen=True)
@@ -101,7 +98,9 @@ def sync_with(station: Station, study: OpenStudy, target: str, may_join: Ask) ->
             remarks.append(amendments.with_changes(f"When {name} last synced, its protocol differed:", changes, cure))
     if disputed := _described(study, _in_conflict(study)):
         remarks += (f"Conflict about {one.participant}: {one.dispute}." for one in disputed)
-        remarks.append(f"Nothing has been overwritten. To see the versions and choose: {call('settle', study.folder)}")
+        remarks.append(
+            f"Nothing has been overwritten. To see the versions and choose: {call('conflicts', study.folder)}"
+        )
     return hub, Synced(hub.name, sent, received, remarks, disputed, bool(rivalry))
 
 

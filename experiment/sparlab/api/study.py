@@ -1,16 +1,16 @@
 """`sparlab.Study`: all that can be done with a study folder. Each call reads the folder afresh."""
 
-from __future__ import annotations
-
 import os
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Annotated, Self
+
+from pydantic import Field as Limits
 
 from sparlab import api
 from sparlab.api import people
-from sparlab.api.listening import Notify, Place, Progress, to_the_log, unheard
+from sparlab.api.arguments import Ask, Count, Names, Place, WorkerCount, checked, options_of
+from sparlab.api.listening import Notify, Progress, to_the_log, unheard
 from sparlab.api.opening import Station
 from sparlab.api.pages import ReportPath
 from sparlab.protocol.loading import bundled_protocol_text, load_protocol
@@ -22,13 +22,12 @@ from sparlab.study.folder import REPORT_FOLDER, create_study, open_study
 from sparlab.study.roll import Event, checked_remark
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from sparlab.desktop.station import Finding
 
 DEMO_PROTOCOL, PAPER_PARTICIPANTS = "ishihara2018", 38
 
 
+@checked
 class Study:
     """`notify` takes what the user should know besides a result, and `progress` takes (doing, done, total)."""
 
@@ -39,17 +38,21 @@ class Study:
     def __repr__(self) -> str:
         return f"Study({str(self.folder)!r})"
 
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
     @classmethod
+    @checked
     def create(cls, folder: Place, source: str = DEMO_PROTOCOL, language: str = "en") -> Self:
         """Make a study folder from a bundled protocol."""
         create_study(Path(folder), translated_protocol_text(source, language))
         return cls(folder)
 
-    def check(self) -> api.checking.Checked:
+    def check(self) -> "api.checking.Checked":
         """Raise ProtocolError for mistakes in the protocol or what it names. Own opponents play briefly."""
         return api.checking.check(self._station)
 
-    def check_station(self) -> list[Finding]:
+    def check_station(self) -> "list[Finding]":
         """Try this PC's keys, sound, speed and disk, in a window."""
         return api.sessions.try_this_pc(self._station)
 
@@ -65,12 +68,12 @@ class Study:
         self,
         out: Place,
         *,
-        participants: int = PAPER_PARTICIPANTS,
-        seed: int = 1,
-        dropouts: int = 0,
-        workers: int | None = None,
+        participants: Annotated[int, Limits(ge=1, le=1000)] = PAPER_PARTICIPANTS,
+        seed: Count = 1,
+        dropouts: Count = 0,
+        workers: WorkerCount = None,
         scheduler: str | None = None,
-    ) -> Study:
+    ) -> "Study":
         """Pilot the protocol on simulated participants, through to a report. Return the pilot, which is in `out`."""
         pilot = Study(out, notify=self._station.notify, progress=self._station.progress)
         plan = Pilot(seed, participants, dropouts)
@@ -93,32 +96,34 @@ class Study:
         *,
         new: bool = False,
         session: int | None = None,
-        paper_consent: api.sessions.PaperConsent = False,
+        paper_consent: bool | Ask = False,
         early: str | None = None,
-    ) -> api.sessions.Attended:
-        """Run or resume a participant's next session, in a window. With `new`, enrol them first."""
+    ) -> "api.sessions.Attended":
+        """Run or resume a participant's next session, in a window. With `new`, enrol them first.
+
+        `paper_consent` attests that they have signed, or is a function that is asked so with each form's version.
+        """
         return api.sessions.run(self._station, participant, new=new, session=session, paper=paper_consent, early=early)
 
-    def status(self) -> pd.DataFrame:
+    def status(self) -> "api.tables.DataFrame":
         """A row for each participant, with what is next. No opponent is revealed."""
-        return api.tables.status_table(self.overview().people)
+        return api.tables.DataFrame(self.overview().people, columns=people.Position._fields)
 
     def overview(self, participant: str | None = None) -> people.Overview:
         """The same without pandas, with the last sync and, for one participant, what has happened to them."""
         return people.overview(self._station, participant)
 
     def allocate(
-        self, participants: Iterable[str] = (), *, hub: Place | None = None, offline: bool = False
-    ) -> api.allocating.Allocated | None:
+        self, participants: Names = (), *, hub: Place | None = None, offline: bool = False
+    ) -> "api.allocating.Allocated | None":
         """Give an order to everyone whose skill has been measured. None if the protocol draws orders on arrival."""
-        wanted = [participants] if isinstance(participants, str) else participants
-        return api.allocating.allocate(self._station, wanted, os.fspath(hub) if hub else None, offline=offline)
+        return api.allocating.allocate(self._station, participants, os.fspath(hub) if hub else None, offline=offline)
 
-    def sync(self, hub: Place, *, join: bool = False, ask: api.stations.Ask | None = None) -> api.stations.Synced:
+    def sync(self, hub: Place, *, join: bool = False, ask: Ask | None = None) -> "api.stations.Synced":
         """Exchange data with a hub, both ways. `ask` is asked before a second hub is made, or a study joined."""
         return api.stations.sync(self._station, os.fspath(hub), join=join, ask=ask)
 
-    def conflicts(self, participant: str | None = None) -> list[api.stations.Conflict]:
+    def conflicts(self, participant: str | None = None) -> "list[api.stations.Conflict]":
         """The open ones, or one participant's, with each station's version."""
         return api.stations.conflicts_of(self._station, participant)
 
@@ -129,7 +134,7 @@ class Study:
         keep: int | None = None,
         split: int | None = None,
         new_id: str | None = None,
-    ) -> api.stations.Settled:
+    ) -> "api.stations.Settled":
         """Keep a version, or split one off as somebody else. Without a participant: where only allocations differ."""
         return api.stations.settle(self._station, participant, keep, split, new_id)
 
@@ -153,15 +158,15 @@ class Study:
         """Erase someone's data for good. None if `confirm`, given their ID and timeline, says no."""
         return people.erase(self._station, participant, confirm)
 
-    def tables(self, **extras: bool) -> api.tables.Tables:
+    def tables(self, **extras: bool) -> "api.tables.Tables":
         """The DataFrames participants, sessions, rounds, responses, frames and scores. It takes `export`'s options."""
-        return api.tables.Tables(self._station.as_agreed(), api.tables.Extras(**extras))
+        return api.tables.Tables(self._station.as_agreed(), options_of(api.tables.Extras, extras))
 
-    def export(self, out: Place, **extras: bool) -> api.tables.Export:
+    def export(self, out: Place, **extras: bool) -> "api.tables.Export":
         """Write a Psych-DS folder. Options: free_text, clock_times, stations, include_excluded, include_withdrawn."""
-        return api.tables.export_study(self._station.as_agreed(), Path(out), api.tables.Extras(**extras))
+        return api.tables.export_study(self._station.as_agreed(), Path(out), options_of(api.tables.Extras, extras))
 
-    def results(self) -> pd.DataFrame:
+    def results(self) -> "api.tables.DataFrame":
         """Every number of the report, as in its results.csv. Nothing is written."""
         return api.reports.results_of(self._station.as_agreed())
 
@@ -184,13 +189,14 @@ class Study:
         round: int | None = None,
         attempt: int | None = None,
         practice: bool = False,
-    ) -> api.replays.Replays:
-        """A participant's rounds, to compare with their keys' replay or to `watch()`."""
+    ) -> "api.replays.Replays":
+        """A participant's rounds. `summary` compares each with its keys' replay, and `watch()` shows them."""
         wanted = {"session": session, "game": game, "round": round, "attempt": attempt}
         return api.replays.replay(self._station, participant, wanted, practice=practice)
 
 
-def demo(out: Place = "data/demo", *, notify: Notify = to_the_log, progress: Progress = unheard) -> Study:
+@checked
+def demo(out: Place = "data/demo", *, notify: Notify = to_the_log, progress: Progress = unheard) -> "Study":
     """Run the 2018 study on 38 simulated participants, through to its report."""
     pilot, text = Study(out, notify=notify, progress=progress), bundled_protocol_text(DEMO_PROTOCOL)
     api.pilots.simulate(

@@ -3,20 +3,16 @@
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from sparlab.api.listening import Progress, prepare, require_between
+from sparlab.api.listening import Progress, prepare
 from sparlab.errors import InputError, require_extra
 from sparlab.gamekit.game import Game
 from sparlab.pilot.workers import Workers
 from sparlab_analysis.advice import option
 
-MAX_WORKERS = 1024
-
 
 def open_workers(
     game: Game[Any], count: int | None, scheduler: str | None, progress: Progress
 ) -> AbstractContextManager[Workers]:
-    if count is not None:
-        require_between("workers", count, 1, MAX_WORKERS)
     if scheduler is None:
         prepare(game, progress)  # once, and not in every worker
         return nullcontext(Workers(count))

@@ -21,13 +21,14 @@ if TYPE_CHECKING:
 OTHER_COMMANDS = {
     "amend": ("amend", "reason"),
     "check_station": ("check", "station"),
+    "conflicts": ("settle", None),
     "create": ("new", None),
     "erase": ("withdraw", "erase"),
     "read_logs": ("logs", None),
     "restore": ("amend", "restore"),
     "texts": ("check", "texts"),
 }
-OTHER_OPTIONS = {"ideals": "--ideal", "source": "--from"}
+OTHER_OPTIONS = {"source": "--from"}
 
 
 def _console(*, stderr: bool = False) -> Console:
@@ -114,11 +115,11 @@ class _AsCommands(Spelling):
         return f"'{words}' with --{flag}" if flag else f"'{words}'"
 
     def call(self, name: str, folder: object, *arguments: str) -> str:
-        return " ".join(["sparlab", name, as_argument(Path(str(folder))), *arguments])
+        return " ".join(["sparlab", OTHER_COMMANDS.get(name, [name])[0], as_argument(Path(str(folder))), *arguments])
 
-    def option(self, name: str, value: str | None) -> str:
+    def option(self, name: str, value: object) -> str:
         flag = OTHER_OPTIONS.get(name, f"--{name.replace('_', '-')}")
-        return flag if value is None else f"{flag} {as_argument(value)}"
+        return flag if value is None else f"{flag} {as_argument(str(value))}"
 
 
 AS_COMMANDS, progress_bar = _AsCommands(), ProgressBar()

@@ -6,11 +6,7 @@ from functools import wraps
 from pathlib import Path
 
 from sparlab.errors import InputError
-
-
-def at_home(typed: str) -> str:
-    """Only a `~` of its own counts: `~$scores.xlsx` and `~old` are names."""
-    return str(Path(typed).expanduser()) if Path(typed).parts[:1] == ("~",) else typed
+from sparlab.paths import at_home
 
 
 def matching(typed: str) -> list[str]:

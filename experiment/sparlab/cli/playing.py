@@ -7,7 +7,7 @@ import typer
 import sparlab
 from sparlab.cli.arguments import CharacterFolder, Folder, OnlySession, OptionalId, StudyFolder, study_in
 from sparlab.cli.output import print_table, progress_bar, say
-from sparlab.cli.paths import at_home
+from sparlab.paths import at_home
 
 OPPONENT_HELP = (
     "A name such as MctsAi; with parameters, BEAI:playouts=2000,scale=20; or your own, mine.py:gentle. "

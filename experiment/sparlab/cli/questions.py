@@ -116,7 +116,7 @@ def command_line(command: list[str], options: Options) -> str:
         if value == usual[name]:
             continue
         flag, text = option(name), value
-        if name == "ideals":
+        if name == "ideal":
             text = as_list_option([f"{measure}={ideal!r}" for measure, ideal in value.items()])
         elif isinstance(value, list):
             text = as_list_option(value)

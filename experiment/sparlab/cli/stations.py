@@ -9,8 +9,8 @@ import typer
 from sparlab import api
 from sparlab.cli.arguments import Folder, OptionalId, study_in
 from sparlab.cli.output import agrees, print_table, say
-from sparlab.cli.paths import at_home
 from sparlab.errors import InputError
+from sparlab.paths import at_home
 from sparlab_analysis.advice import action, call
 from sparlab_analysis.formatting import mean_and_sd, number, p_value
 

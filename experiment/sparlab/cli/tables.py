@@ -75,7 +75,7 @@ def analyze(
     file, ideals = only_match(given.pop("file")), dict(map(_ideal, listed(given.pop("ideal"))))
     options: dict[str, Any] = {name: listed(one) if name in LISTS else one for name, one in given.items()}
     asking = partial(settle, command=["sparlab", "analyze", _as_operand(file), "--out", _as_operand(out)])
-    say(f"Report: {sparlab.analyze(file, **options, ideals=ideals, notify=say, settle=asking)}")
+    say(f"Report: {sparlab.analyze(file, **options, ideal=ideals, notify=say, settle=asking)}")
 
 
 def _as_operand(path: Path) -> str:

@@ -92,7 +92,7 @@ def members_of(study: OpenStudy) -> list[Member]:
 
 def _in_words(pilot: Pilot) -> str:
     return " ".join(
-        option(name, str(value))
+        option(name, value)
         for name, value in (("participants", pilot.participants), ("seed", pilot.seed), ("dropouts", pilot.dropouts))
         if value or name == "seed"
     )

@@ -80,9 +80,9 @@ def load_protocol(
     """
     document, mistakes = _parse_yaml(text, source), list[Mistake]()
 
-    def stop_at_mistakes() -> None:
+    def stop_at_mistakes(more: str = "") -> None:
         if mistakes:
-            raise ProtocolError(f"{source} has {list_mistakes(mistakes, document, text)}")
+            raise ProtocolError(f"{source} has {list_mistakes(mistakes, document, text)}{more}")
 
     if reading is None and re.search("[、，｛｝]", text):
         mistakes += starmap(Mistake, changing_the_meaning(new_yaml().compose(text)))
@@ -93,7 +93,7 @@ def load_protocol(
         stop_at_mistakes()
     reading = reading or Reading.present(game_type)
     sections, rules, texts = _read_values(document, reading, game_type, mistakes)
-    stop_at_mistakes()
+    stop_at_mistakes("\nThe rest is checked once every value can be read.")
 
     game = game_type(rules, texts, rules.opponents)
     named = shelf.folder / game.named_folder if shelf.folder and game.named_folder else None

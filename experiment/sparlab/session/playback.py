@@ -1,7 +1,7 @@
 """Playing stored rounds again from their keys, under the protocol and files that they were played with."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from typing import Any
 
@@ -21,7 +21,7 @@ from sparlab.study.design import Design, stored_design
 class StoredRound:
     database: Database
     row: Row[Any]  # of the table `rounds`
-    design: Design
+    design: Design = field(repr=False)
     plan: RoundPlan
     billing: Billing
 

@@ -60,11 +60,12 @@ def rival_amendments(agreed: list[Design]) -> str | None:
 def require_acknowledged(study: OpenStudy) -> None:
     agreed = agreed_designs(study.database)
     if changes := changes_since(agreed, study.design):
+        files = f"{study.folder / PROTOCOL_FILE}, with its files"
         raise DesignChanged(
             rival_amendments(agreed)
             or _upgrade_in_words(study, agreed, changes)
             or with_changes(
-                f"People have taken part, and {study.folder / PROTOCOL_FILE} differs from their design:",
+                f"People have taken part, and {files}, differs from their design:",
                 changes,
                 f"If you made this change and mean it, use {action('amend')}; the report will show it.",
                 f"If not, or if the design was amended on another station, use {action('restore')}.",

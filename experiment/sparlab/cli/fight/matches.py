@@ -8,8 +8,9 @@ import typer
 import sparlab
 from sparlab.cli.arguments import CharacterFolder, Scheduler, Seed, StudyFolder, WorkerCount
 from sparlab.cli.output import print_csv, progress_bar, remark, say
-from sparlab.cli.paths import at_home, matching
+from sparlab.cli.paths import matching
 from sparlab.gamekit.own_code import REFERENCE
+from sparlab.paths import at_home
 
 PLAYERS_HELP = (
     "Names such as MctsAi; with parameters, BEAI:playouts=2000,scale=20; a sweep, BEAI:scale=10,30,90; "

@@ -28,8 +28,6 @@ def serve(
     patience: Annotated[int, typer.Option(metavar="N", min=1, max=86_400, help="Seconds to wait for a client.")] = 60,
 ) -> None:
     """Let AIs written for pyftg 2.3 fight each other, or sparlab's opponents by name."""
-    given = {"rounds": rounds, "round_seconds": round_seconds, "max_hp": max_hp}
-    rules = {name: one for name, one in given.items() if one is not None}
     with suppress(KeyboardInterrupt):
         sparlab.serve(
             port,
@@ -40,5 +38,7 @@ def serve(
             patience=patience,
             notify=say,
             progress=progress_bar,
-            **rules,
+            rounds=rounds,
+            round_seconds=round_seconds,
+            max_hp=max_hp,
         )

@@ -16,7 +16,7 @@ from sparlab.protocol.model import (
 )
 from sparlab.protocol.shown import conditions_named
 from sparlab.study.design import Design
-from sparlab.study.tables import Stored
+from sparlab.study.tables import SESSION, Stored
 from sparlab_analysis.formatting import counted, listing
 from sparlab_analysis.inputs import Plan
 
@@ -40,6 +40,8 @@ def _changes(design: Design, stored: Stored) -> Iterator[str]:
             f"{count} of {counted(len(stored.included_sessions), 'session')} ran under another protocol than the one "
             f"described here. From theirs to this one, the changes were: {'; '.join(changes)}."
         )
+    if resumed := len(stored.of_included(stored.sittings).dropna(subset="protocol").drop_duplicates(SESSION)):
+        yield f"In {counted(resumed, 'session')}, the opponents’ amended files took over after an interruption."
 
 
 def _design(protocol: Protocol, plan: Plan) -> Iterator[str]:

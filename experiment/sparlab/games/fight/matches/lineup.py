@@ -41,7 +41,7 @@ def line_up(named: list[list[Variant]], against: list[list[Variant]], rounds: in
         raise InputError(f"A match can have up to {MAX_VARIANTS} players, counting each variant. Name fewer.")
     lineup = _arrange(named, against)
     if not lineup.pairs:
-        raise InputError("A match needs two players. Name another one, such as: sparlab match BEAI expert")
+        raise InputError("A match needs two players. Name another one, such as expert.")
     if (total := rounds * len(lineup.pairs)) > MAX_ROUNDS:
         raise InputError(f"That makes {total:,} rounds, and the limit is {MAX_ROUNDS:,}. Lower {option('rounds')}.")
     return lineup

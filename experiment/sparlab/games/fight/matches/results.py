@@ -8,20 +8,18 @@ from typing import Any
 import pandas as pd
 
 from sparlab.gamekit.keys import FRAMES_PER_SECOND
+from sparlab.gamekit.summaries import Summarised
 from sparlab.games.fight.engine.names import P1
 from sparlab.games.fight.matches.findings import Result, results_as_table, summarise_matches
 from sparlab.games.fight.matches.lineup import Lineup
 from sparlab.games.fight.matches.playing import Terms
 
 
-@dataclass(frozen=True)
-class Match:
+@dataclass(frozen=True, repr=False)
+class Match(Summarised):
     lineup: Lineup
     terms: Terms
     rounds: pd.DataFrame  # a row for each
-
-    def _repr_html_(self) -> str:
-        return self.summary.to_html(index=False, float_format="{:.3g}".format)
 
     @property
     def summary(self) -> pd.DataFrame:

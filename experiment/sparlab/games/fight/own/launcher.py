@@ -163,7 +163,7 @@ class Program:
         shown = [one for one in entries if Path(one.filename) in self._sources][-MAX_TRACEBACK_ENTRIES:] or entries[-1:]
         lines = [f"\n  {Path(one.filename).name}, line {one.lineno}, in {one.name}: {one.line}" for one in shown]
         if isinstance(error, ImportError):
-            lines.append(f"\n{_cure_for_import(error.name)}")
+            lines.append(f"\n{_cure_for_import(error)}")
         raised = f"{type(error).__name__}: {error}".removesuffix(": ")
         return f"raised {raised[:MAX_MESSAGE_CHARACTERS]}{''.join(lines)}"
 
@@ -210,11 +210,13 @@ def _imports_in(code: CodeType) -> Iterator[tuple[int, list[str]]]:
         yield from _imports_in(inner) if isinstance(inner, CodeType) else ()
 
 
-def _cure_for_import(module: str | None) -> str:
-    if module == "pyftg":
+def _cure_for_import(error: ImportError) -> str:
+    if "relative import" in str(error):
+        return "The file that is named is in no package. Name one beside the package that imports the opponent from it."
+    if error.name == "pyftg":
         cure = f"Add it with 'pip install --no-deps pyftg==2.3', or set {PYTHON_VARIABLE} to the AI's usual Python."
         return f"It needs pyftg, which {sys.executable} lacks. {cure}"
-    if module in ("experiment", "experiment.fight"):
+    if error.name in ("experiment", "experiment.fight"):
         return "In place of experiment.fight, import sparlab.games.fight."
     return f"It can import what is installed for {sys.executable}, and files in or below its own folder."
 
@@ -228,13 +230,13 @@ def _described(thing: Any, module: ModuleType) -> dict[str, Any]:
         kind = "pyftg" if hasattr(thing, "get_information") else "class" if hasattr(thing, "act") else None
     elif [one.name for one in parameters[:2]] == ["before", "after"]:
         kind, parameters = "evaluation", parameters[2:]
-    named = (one for one in parameters if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD))
-    plain = (bool, int, float, str, type(None))
-    settable = [
-        [one.name] if one.default is one.empty else [one.name, one.default]
-        for one in named
-        if one.default is one.empty or (type(one.default) in plain and one.default == one.default)
-    ]
+    settable = []
+    for one in (one for one in parameters if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)):
+        default = one.default.item() if getattr(one.default, "shape", None) == () else one.default  # NumPy's numbers
+        if default is one.empty:
+            settable.append([one.name])
+        elif type(default) in (bool, int, float, str, type(None)) and default == default:  # not NaN
+            settable.append([one.name, default])
     return {"kind": kind, "parameters": settable, "is_own": thing.__module__ == module.__name__}
 
 

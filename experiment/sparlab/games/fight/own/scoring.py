@@ -24,7 +24,7 @@ from sparlab.games.fight.opponents.situation import OUTCOME
 from sparlab.games.fight.own.launcher import Mistake
 from sparlab.games.fight.own.moments import Moment
 
-CAN_USE = "An evaluation function can use numbers, tuples, math, NumPy and plain functions of its own files."
+CAN_USE = "An evaluation function can use numbers, tuples, math, NumPy and its own files' undecorated functions."
 # How Numba's message says what is wrong, and where.
 CAUSE = re.compile(r"^(?!Failed in)\S.*", re.MULTILINE)
 PLACE = re.compile(r'^File "(.*?)", line (\d+)', re.MULTILINE)
