@@ -189,6 +189,7 @@ def modules_loaded_by(*arguments, cwd=None):
     return set(done.stdout.decode("ascii", "replace").splitlines()[-1].split())
 
 
+@pytest.mark.slow
 def test_status_is_light_and_a_report_runs_no_game_code(pilot, folder, tmp_path):
     (tmp_path / "analysis.py").write_text("raise SystemExit('A researcher's own script')", encoding="utf-8")
     for study in (folder, pilot.folder):

@@ -10,6 +10,8 @@ from sparlab import Study
 from sparlab.errors import DesignChanged, InputError, ProtocolError
 from sparlab.games.fight.game import Fight
 
+pytestmark = pytest.mark.slow
+
 FILES = {
     "library/base.py": """
 class Base:
