@@ -246,3 +246,16 @@ def test_the_listed_texts_can_be_pasted_into_a_protocol(sparlab, folder):
     assert parse_protocol(TEXT + listed.replace('"You"', '"Du"')).game.texts == PROTOCOL.game.texts | {"you": "Du"}
     with pytest.raises(InputError, match="no placeholder named 'numbr'"):
         parse_protocol(TEXT + listed.replace("{number}", "{numbr}"))
+
+
+def test_a_protocol_may_keep_the_texts_and_practice_settings_of_another_game():
+    def copied(protocol):
+        protocol["texts"] = {"move_uppercut": "Hook", "monsters": "Wolves"}
+        next(step for step in protocol["sessions"][0]["steps"] if step["step"] == "practice")["energy"] = 0
+
+    field, fight = (parse_protocol(edited(bundled_protocol_text(one), copied)) for one in ("kim2015", "ishihara2018"))
+    assert (field.texts, fight.texts) == ({"monsters": "Wolves"}, {"move_uppercut": "Hook"})
+    with pytest.raises(ProtocolError, match=r"steps.energy\): Cannot use 999"):
+        parse_protocol(edited(TEXT, copied).replace("energy: 0", "energy: 999"))
+    with pytest.raises(ProtocolError, match="Did you mean 'energy'"):
+        parse_protocol(edited(TEXT, copied).replace("energy: 0", "enrgy: 0"))

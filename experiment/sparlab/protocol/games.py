@@ -33,17 +33,19 @@ def drop_other_games(given: dict[str, Any], own: Collection[str], model: Callabl
             del given[key]
 
 
-def set_aside_practice(settings: dict[str, Any], defaults: dict[str, Any]) -> Iterator[tuple[Place, dict[str, Any]]]:
-    """Move the game's settings of each practice step under one key, and give that step and its place."""
+def set_aside_practice(settings: dict[str, Any], defaults: dict[str, Any]) -> dict[Place, dict[str, Any]]:
+    """Move the game's settings of each practice step under one key, and return those steps."""
 
     def entries(section: object, key: str) -> list[Any]:
         return found if isinstance(section, dict) and isinstance(found := section.get(key), list) else []
 
+    steps: dict[Place, dict[str, Any]] = {}
     for number, session in enumerate(entries(settings, "sessions")):
         for index, step in enumerate(entries(session, "steps")):
             if isinstance(step, dict) and str(step.get("step")).lower() == "practice":
                 step[OF_THE_GAME] = {key: step.pop(key, default) for key, default in defaults.items()}
-                yield ("sessions", number, "steps", index), step
+                steps["sessions", number, "steps", index] = step
+    return steps
 
 
 def check_placeholders(game: Game[Any]) -> Iterator[Mistake]:

@@ -126,7 +126,7 @@ def _read_values(
     settings = _settings_of(document, reading)
     rules = settings.pop("game", None) or {}
     rules = {key: one for key, one in rules.items() if key != "name"} if isinstance(rules, dict) else rules
-    for place, step in games.set_aside_practice(settings, game.practice_type().model_dump()):
+    for place, step in games.set_aside_practice(settings, game.practice_type().model_dump()).items():
         read(game.practice_type, step[OF_THE_GAME], *place)
         games.drop_other_games(step, [*PracticeStep.model_fields, OF_THE_GAME], lambda other: other.practice_type)
     own = settings["texts"] if isinstance(settings.get("texts"), dict) else {}
@@ -143,7 +143,7 @@ def _assembled(sections: Sections, game: Declaration, reading: Reading) -> Proto
 def declared_protocol(text: str, source: str, reading: Reading, game: Declaration) -> Protocol:
     """One that was sound when it was stored. Its game is not loaded."""
     settings = _settings_of(_parse_yaml(text, source), reading)
-    list(games.set_aside_practice(settings, game.practice))
+    games.set_aside_practice(settings, game.practice)
     return _assembled(Sections.model_validate(settings, extra="ignore", context=reading), game, reading)
 
 

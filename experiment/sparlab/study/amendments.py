@@ -94,16 +94,14 @@ def _as_read_then(folder: Path, then: Design, known: Design) -> Design:
 
 def note_definitions(study: OpenStudy) -> None:
     """Up to schema 0005, what own opponents are was not stored. It is added once the same code has been loaded."""
-    table = schema.protocols
-    for row in study.database.rows(
-        select(table).where(table.c.programs.is_(None), table.c.opponent_sources.is_not(None))
-    ):
-        earlier, references = Design.from_row(row), {name: one.reference for name, one in study.design.code.items()}
-        if references == {name: one.reference for name, one in earlier.code.items()} and not changed_files(
-            earlier, study.design
-        ):
+    table, now = schema.protocols, study.design
+    query = select(table).where(table.c.programs.is_(None), table.c.opponent_sources.is_not(None))
+    for row in study.database.rows(query):
+        then = Design.from_row(row)
+        references = [{name: code.reference for name, code in one.code.items()} for one in (then, now)]
+        if references[0] == references[1] and not changed_files(then, now):
             with study.database.writing() as connection:
-                connection.execute(table.update().filter_by(digest=row.digest), {"programs": study.design.programs})
+                connection.execute(table.update().filter_by(digest=row.digest), {"programs": now.programs})
 
 
 def open_as_agreed(folder: Path) -> OpenStudy:
@@ -114,9 +112,8 @@ def open_as_agreed(folder: Path) -> OpenStudy:
     if not (agreed := agreed_designs(database)):
         return open_study(folder)
     try:
-        study = OpenStudy(
-            folder, agreed[0] if agreed[0].is_in(folder) else _as_read_then(folder, agreed[0], agreed[0]), database
-        )
+        design = agreed[0] if agreed[0].is_in(folder) else _as_read_then(folder, agreed[0], agreed[0])
+        study = OpenStudy(folder, design, database)
         require_continuity(study.design, database)
         require_acknowledged(study)
     except InputError as error:

@@ -60,18 +60,15 @@ def new_database(folder: Path, identity: Identity) -> Database:
 def open_study(folder: Path, more_checks: Iterable[Check] = (), *, may_run: bool = False) -> OpenStudy:
     """A folder that holds only a protocol is a study with no data yet. With `may_run`, own opponents are loaded."""
     path = protocol_file_in(folder).parent / DATABASE_FILE
-    stored = Database(path) if path.exists() else None
-    design = Design.from_folder(
-        folder, more_checks, known=known_code(stored) if stored and not may_run else (), may_run=may_run
-    )
-    if stored:
-        database = stored
-    elif any(path.parent.glob("*")) or (folder / REPORT_FOLDER).exists():
+    database = Database(path) if path.exists() else None
+    known = known_code(database) if database and not may_run else []
+    design = Design.from_folder(folder, more_checks, known=known, may_run=may_run)
+    if not database and (any(path.parent.glob("*")) or (folder / REPORT_FOLDER).exists()):
         raise InputError(
             f"The study's database, {path}, is missing. Put it back, or copy the newest backup there; or, to start "
             f"again with no data, move the '{DATABASE_FILE.parent}' and '{REPORT_FOLDER}' folders away."
         )
-    else:
+    if not database:
         require_unmirrored(folder)
         database = new_database(folder, Identity(from_protocol_alone=True))
     require_continuity(design, database)

@@ -28,9 +28,8 @@ def _tally(name: str, account: Account, stored: Stored, rounds: pd.DataFrame) ->
     """Each round is counted as its own protocol declared: an amendment may have changed the rules."""
     count, amounts = account.counts[name], pd.Series(np.nan, rounds.index)
     for digest, played in rounds.groupby("protocol"):
-        amounts[played.index] = (
-            stored.designs[str(digest)].protocol.game.counts.get(name, count).of(played).astype(float)
-        )
+        as_then = stored.designs[str(digest)].protocol.game.counts.get(name, count)
+        amounts[played.index] = as_then.of(played).astype(float)
     numbers = {"amount": amounts, "out_of": rounds[count.out_of] if count.out_of else 1}
     table = rounds[["participant", "condition"]].assign(**numbers).astype(dict.fromkeys(numbers, float))
     return Tally(name, count.label, count.is_share, table)
@@ -45,9 +44,8 @@ def _courses(study: OpenStudy, rounds: pd.DataFrame) -> pd.DataFrame:
     values = np.repeat(standing.of(rounds).to_numpy(float)[:, np.newaxis], len(frames), axis=1)
     found = cells_at(study.database, rounds["round_id"].tolist(), frames.tolist(), standing.weights)
     cells = pd.DataFrame(list(map(tuple, found)), columns=["round_id", "frame", *standing.weights], dtype=float)
-    values[pd.Index(rounds["round_id"]).get_indexer(cells["round_id"]), frames.searchsorted(cells["frame"])] = (
-        standing.of(cells)
-    )
+    rows = pd.Index(rounds["round_id"]).get_indexer(cells["round_id"])
+    values[rows, frames.searchsorted(cells["frame"])] = standing.of(cells)
     people = pd.MultiIndex.from_frame(rounds[["participant", "condition"]])
     table = pd.DataFrame(values[:, columns], people, played / FRAMES_PER_SECOND)
     return table.groupby(["participant", "condition"]).mean()
