@@ -54,7 +54,9 @@ def match(
     progress: Progress = unheard,
 ) -> Match:
     """Let computer players fight: two, the first as P1; a round robin of more; or a sweep of a parameter."""
-    game = _fight_of(study).with_folder(Path(character)) if character else _fight_of(study)
+    game = _fight_of(study)
+    if character:
+        game = game.with_folder(Path(character))
     for name in (one for one in players if one not in game.opponents):
         for other in (one.name for one in all_games() if name in one.rules_type().opponents):
             raise InputError(f"{name} belongs to the game {other!r}, and does not fight matches. Use {action(other)}.")

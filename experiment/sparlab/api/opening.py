@@ -14,6 +14,7 @@ from sparlab.study.amendments import note_definitions, open_as_agreed
 from sparlab.study.design import Design
 from sparlab.study.erasure import Wiping, unfinished_erasures, wipe_station
 from sparlab.study.folder import DATABASE_FILE, OpenStudy, open_study
+from sparlab.study.lateness import slowness_in_words
 from sparlab.study.mirrors import mirror_in_words, require_unmirrored
 from sparlab_analysis.advice import action, call
 
@@ -56,6 +57,10 @@ class Station:
                 api.reports.report_study(study)
                 wiping.report_is_gone = False
         return wiping
+
+    def tell_of_slowness(self, study: OpenStudy) -> None:
+        if slowness := slowness_in_words(study):
+            self.notify(slowness)
 
     def tell_what_remains(self, wiping: Wiping) -> None:
         for remark in what_remains(wiping):

@@ -9,7 +9,6 @@ from sparlab.errors import ErasureUnfinished, InputError
 from sparlab.study import erasure
 from sparlab.study.copies import copies_holding, exports_of
 from sparlab.study.enrolment import erased_enrolments, find_participant, look_up
-from sparlab.study.lateness import slowness_in_words
 from sparlab.study.locks import claimed_enrolments
 from sparlab.study.progress import next_step_in_words, standings
 from sparlab.study.roll import Event, checked_remark, record, roll_of
@@ -56,8 +55,7 @@ def overview(station: Station, typed_id: str | None) -> Overview:
         station.notify(
             f"The folder's files differ from the study's design, which is what is shown. {action('check')} says how."
         )
-    if slowness := slowness_in_words(study):
-        station.notify(slowness)
+    station.tell_of_slowness(study)
     playing = claimed_enrolments(study)
     positions = [
         Position(

@@ -25,7 +25,6 @@ from sparlab.study.design import Design
 from sparlab.study.enrolment import enrol, find_participant, unused_id
 from sparlab.study.erasure import decline
 from sparlab.study.folder import OpenStudy
-from sparlab.study.lateness import slowness_in_words
 from sparlab.study.locks import claim
 from sparlab.study.progress import Appointment, next_appointment, require_session
 from sparlab.study.roll import Enrolled, checked_remark
@@ -59,7 +58,7 @@ def run(
         decline(study, person)
         ending = Ending.DECLINED
     else:
-        _tell_of_slowness(station, study)
+        station.tell_of_slowness(study)
         _load(station, appointment.design, [appointment.number])
         appointment.design.store_data_files(study.database)
         with claim(study, person):
@@ -70,7 +69,7 @@ def run(
     if ending is Ending.DECLINED:
         station.tell_what_remains(station.wipe(study))
         return Attended(person.participant, appointment.session.name, ending)
-    _tell_of_slowness(station, study)
+    station.tell_of_slowness(study)
     return Attended(person.participant, appointment.session.name, ending, _back_up(study))
 
 
@@ -79,11 +78,6 @@ def _declines_on_paper(appointment: Appointment, paper: bool | Ask) -> bool:
     if versions and paper is False:
         raise InputError(f"Consent is on paper. Once they have signed, attest that with {option('paper_consent')}.")
     return callable(paper) and not all(map(paper, versions))
-
-
-def _tell_of_slowness(station: Station, study: OpenStudy) -> None:
-    if slowness := slowness_in_words(study):
-        station.notify(slowness)
 
 
 def _attend(station: Station, study: OpenStudy, appointment: Appointment, *, enrolling: bool) -> Ending:
